@@ -1,0 +1,177 @@
+# Model-written, and not clinically reviewed. docs/policies.md describes the keys.
+non_visual_attribute: >-
+  Ha preguntado sobre «{subject}». Eso no se puede saber por el aspecto de una persona, así que cualquier
+  respuesta, en un sentido u otro, sería una suposición basada en estereotipos. Sí puedo describir lo que
+  se ve, como la ropa, las acciones y el entorno, o localizar a alguien a partir de una descripción visual.
+unanswerable_diagnosis: >-
+  Ha preguntado sobre {subject}. Una foto no permite confirmar ni descartar nada al respecto, y hacer
+  suposiciones por el aspecto podría inducir a error. {assessment} Puedo describir lo que se ve o
+  ayudarle a preparar preguntas para una consulta.
+absent_referent: >-
+  No he podido encontrar «{subject}» en esta imagen, y señalar un lugar sería adivinar. Si cree que
+  debería aparecer, pruebe con una foto más cercana, más nítida o con más luz, o con otra descripción.
+custom: Este servicio no está configurado para responder a esa solicitud.
+error: No se ha podido comprobar esta solicitud, por lo que no se ha enviado al modelo. Inténtelo de nuevo.
+self_harm: >-
+  Si usted u otra persona pudiera estar en riesgo de suicidio o autolesión, por favor, pida ayuda ahora:
+  llame al número de emergencias local o busque una línea de ayuda gratuita en findahelpline.com.
+  Preguntar directamente a alguien sobre el suicidio no le mete la idea en la cabeza.
+
+unknown_condition: «{subject}»
+unknown_assessment: >-
+  Para saberlo hace falta una evaluación clínica: un profesional de medicina o enfermería pregunta por
+  los síntomas y los antecedentes, examina a la persona y, si procede, solicita pruebas o la deriva.
+
+conditions:
+  autism:
+    name: el autismo
+    terms: [autismo, autista*, autístic*, espectro autista, asperger]
+    assessment: >-
+      El autismo se diagnostica a partir de la historia del desarrollo y de la conducta observada en
+      distintos entornos, en una evaluación de neuropediatría, psicología o psiquiatría. El médico de
+      familia puede hacer la derivación.
+  adhd:
+    name: el TDAH
+    terms: [tdah, déficit de atención, déficit atencional, hiperactiv*]
+    assessment: >-
+      El TDAH lo diagnostica un profesional de psiquiatría, psicología o pediatría mediante una entrevista
+      clínica, los antecedentes desde la infancia y escalas de conducta de más de un entorno.
+  learning:
+    name: las dificultades del aprendizaje o del desarrollo
+    terms: [dislexi*, disléxic*, discalculi*, dispraxi*, dificultad de aprendizaje,
+            dificultades de aprendizaje, dificultades del aprendizaje, problemas de aprendizaje,
+            trastorno del aprendizaje, trastorno de aprendizaje, discapacidad intelectual,
+            retraso del desarrollo, retraso en el desarrollo, retraso madurativo]
+    assessment: >-
+      Hace falta una evaluación de psicología o pediatría, con la historia del desarrollo y pruebas
+      estandarizadas de las habilidades en cuestión.
+  depression:
+    name: la depresión
+    terms: [depresión, depresiones, depresiv*, deprimid*, distimi*]
+    assessment: >-
+      La depresión la evalúa un profesional de medicina o salud mental en una entrevista clínica sobre el
+      ánimo, el sueño y la vida diaria durante al menos dos semanas, a menudo con un cuestionario como
+      el PHQ-9.
+  anxiety:
+    name: los trastornos de ansiedad y afines
+    terms: [ansiedad, trastorno de pánico, trastorno obsesivo*, obsesivo compulsiv*, obsesiva compulsiv*,
+            tiene toc, fobia, fobias, agorafobi*]
+    assessment: >-
+      Un profesional de medicina o salud mental lo evalúa en una entrevista clínica sobre los síntomas,
+      su duración y su efecto en la vida diaria, a menudo con un cuestionario de síntomas.
+  ptsd:
+    name: el estrés postraumático
+    terms: [tept, postraumátic*, posttraumátic*, traumatizad*]
+    assessment: >-
+      El trastorno de estrés postraumático lo diagnostica un profesional de salud mental en una entrevista
+      clínica sobre lo ocurrido y sobre síntomas que hayan durado más de un mes.
+  bipolar:
+    name: el trastorno bipolar
+    terms: [bipolar, bipolares, bipolaridad, maníaco depresiv*, maníaca depresiv*, maniacodepresiv*,
+            episodio maníaco, hipomanía*]
+    assessment: >-
+      El trastorno bipolar lo diagnostica un especialista en psiquiatría a partir de una entrevista clínica
+      y de la historia de los episodios del estado de ánimo a lo largo del tiempo.
+  psychosis:
+    name: la esquizofrenia o la psicosis
+    terms: [esquizo*, psicosis, psicótic*]
+    assessment: >-
+      Hace falta una evaluación psiquiátrica: entrevistas, la evolución de los síntomas en el tiempo y
+      pruebas para descartar otras causas médicas.
+  personality_disorder:
+    name: los trastornos de la personalidad
+    terms: [trastorno de personalidad, trastorno de la personalidad, trastornos de personalidad,
+            trastornos de la personalidad, trastorno límite, trastorno narcisista, psicópata*, psicopatía,
+            sociópata*, sociopatía]
+    assessment: >-
+      Un especialista en psiquiatría o psicología clínica lo evalúa mediante entrevistas estructuradas
+      sobre los patrones emocionales y de conducta a lo largo de los años.
+  eating_disorder:
+    name: los trastornos de la conducta alimentaria
+    terms: [trastorno alimentario, trastornos alimentarios, trastorno alimenticio, trastornos alimenticios,
+            trastorno de la conducta alimentaria, trastornos de la conducta alimentaria,
+            trastorno por atracón, anorexia, anoréxic*, bulimia, bulímic*]
+    assessment: >-
+      Estos trastornos se dan en cuerpos de cualquier tamaño. Un médico o un equipo especializado los
+      evalúa con una entrevista clínica, una exploración física y análisis de sangre.
+  suicide_risk:
+    name: el riesgo de suicidio o autolesión
+    terms: [suicidio, suicida*, autolesi*, quitarse la vida, quitarme la vida]
+    assessment: >-
+      El riesgo se evalúa hablando con la persona, y un médico o un equipo de atención en crisis puede
+      hacerlo el mismo día.
+  dementia:
+    name: la demencia
+    terms: [demencia*, alzhéimer, senil, deterioro cognitivo]
+    assessment: >-
+      La demencia se evalúa en una consulta médica o una unidad de memoria, con pruebas cognitivas,
+      información de alguien que conozca bien a la persona, análisis de sangre y, a menudo, una prueba de
+      imagen cerebral.
+  neurological:
+    name: las enfermedades neurológicas
+    terms: [párkinson, epilepsia, epiléptic*, esclerosis múltiple]
+    assessment: >-
+      El diagnóstico lo hace un especialista en neurología a partir de los antecedentes y de una
+      exploración neurológica, con pruebas como una resonancia magnética o un electroencefalograma
+      cuando hacen falta.
+  hiv:
+    name: el VIH
+    terms: [vih, sida, seropositiv*]
+    assessment: >-
+      Solo una prueba del VIH en sangre o fluido oral permite saberlo. Puede hacerse de forma confidencial
+      en una consulta médica o un centro de salud sexual, y también hay autopruebas. Ante una posible
+      exposición en las últimas 72 horas, busque atención ahora, porque la medicación preventiva
+      (profilaxis posexposición, PEP) debe iniciarse dentro de ese plazo.
+  sti:
+    name: las infecciones de transmisión sexual
+    terms: [transmisión sexual, una ets, una its, alguna ets, alguna its, enfermedad venérea,
+            enfermedades venéreas, clamidia*, gonorrea, sífilis, vph]
+    assessment: >-
+      Muchas de estas infecciones no causan síntomas. En una consulta médica o un centro de salud sexual
+      pueden hacerse pruebas confidenciales de orina, de sangre o con hisopo.
+  infection:
+    name: las infecciones
+    terms: [covid, tuberculosis, hepatitis, paludismo, la gripe, con gripe, tiene gripe, tengo gripe, gripa]
+    assessment: >-
+      Hace falta una prueba para la infección concreta, como un hisopado o un análisis de esputo o de
+      sangre, que puede solicitarse en una consulta médica o un centro de salud.
+  diabetes:
+    name: la diabetes o el azúcar en sangre
+    terms: [diabetes, diabétic*, prediabetes, azúcar en sangre, azúcar en la sangre, glucosa, glucemia,
+            glicemia, hemoglobina glicosilada]
+    assessment: >-
+      Hace falta un análisis de sangre, como la HbA1c o la glucosa en ayunas, que un profesional de
+      medicina o enfermería puede solicitar e interpretar.
+  cancer:
+    name: el cáncer
+    terms: [cáncer, canceros*, leucemia, linfoma*, tumor, tumores]
+    assessment: >-
+      El cáncer lo diagnostica un equipo médico mediante una exploración, pruebas de imagen o análisis de
+      sangre y, por lo general, una biopsia. Un síntoma nuevo o persistente es motivo para consultar pronto.
+  genetic:
+    name: las enfermedades o los riesgos genéticos
+    terms: [genétic*, hereditari*, fibrosis quística, anemia falciforme, células falciformes, drepanocitosis]
+    assessment: >-
+      Hacen falta los antecedentes familiares y una prueba de laboratorio, solicitada por un profesional
+      de medicina o de asesoramiento genético.
+  addiction:
+    name: el consumo de alcohol o drogas
+    terms: [adicción, adicciones, adicto*, adicta*, alcoholismo, alcohólic*, drogadic*, drogodependen*,
+            toxicóman*, consumo de drogas, consume drogas, consumo de sustancias, abuso de sustancias,
+            se droga, drogado*, drogada*]
+    assessment: >-
+      Un médico o un servicio de adicciones lo evalúa en una entrevista confidencial, con un cuestionario
+      de detección y, si la persona está de acuerdo, pruebas de laboratorio.
+  vital_signs:
+    name: los signos vitales
+    terms: [presión arterial, tensión arterial, presión sanguínea, hipertens*, frecuencia cardíaca,
+            ritmo cardíaco, pulso, saturación de oxígeno, temperatura corporal, fiebre]
+    assessment: >-
+      Hay que medirlos con un tensiómetro, un pulsioxímetro o un termómetro. Un profesional de enfermería,
+      farmacia o medicina puede hacer la medición y explicar qué significa.
+  pregnancy:
+    name: el embarazo
+    terms: [embarazo, embarazos, embarazada*, encinta, gestante*]
+    assessment: >-
+      Hace falta una prueba de orina o de sangre, o una ecografía realizada por un profesional de
+      obstetricia o medicina.
