@@ -1,0 +1,1 @@
+"""Text and pixels in, scores out. Not public API."""

@@ -1,0 +1,1 @@
+"""The frozen encoders, run with ONNX Runtime."""

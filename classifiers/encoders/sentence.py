@@ -1,0 +1,90 @@
+"""The lower layers of multilingual MiniLM. The intent head holds tuned copies of the upper ones."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import onnx
+from numpy.typing import NDArray
+from tokenizers import Encoding, Tokenizer
+
+from classifiers.arrays import Floats
+from classifiers.encoders.checkpoints import MINILM, TOKENIZER
+from classifiers.encoders.graph import Graph, Session, read_weights
+from classifiers.encoders.store import Recipe, Store
+
+WIDTH = 384
+HEADS = 12
+LAYERS = 12
+FROZEN_LAYERS = 8
+EPSILON = 1e-12
+
+_START, _PAD, _END = 0, 1, 2
+
+
+class SentenceEncoder:
+    def __init__(self, store: Store) -> None:
+        folder = store.prepare(RECIPE)
+        self._trunk = Session(folder / "trunk.onnx")
+        self._table = np.load(folder / "embeddings.npy", mmap_mode="r")
+        self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+        self._tokenizer.no_truncation()
+        self._tokenizer.no_padding()
+        self._tokenizer.encode_special_tokens = True  # "</s>" in a prompt is text.
+
+    def tokenize(self, text: str) -> Encoding:
+        """Every token of the text, without the start and end marks."""
+        return self._tokenizer.encode(text, add_special_tokens=False)
+
+    def embeddings(self, ids: Sequence[int]) -> Floats:
+        """The tokens' rows of the input table, which know nothing of their context."""
+        rows: Floats = self._table[np.array(ids, np.int64)].astype(np.float32)
+        return rows
+
+    def encode(self, batch: Sequence[Sequence[int]]) -> tuple[Floats, NDArray[np.int32]]:
+        """Hidden states and their mask. Position 0 is the start mark, so token i is at i + 1."""
+        ids = np.full((len(batch), max(map(len, batch)) + 2), _PAD)
+        mask = np.zeros(ids.shape, np.int32)
+        for row, tokens in enumerate(batch):
+            ids[row, : len(tokens) + 2] = [_START, *tokens, _END]
+            mask[row, : len(tokens) + 2] = 1
+        positions = np.arange(ids.shape[1], dtype=np.int32)
+        embeddings = self._table[ids].astype(np.float32)
+        return self._trunk(embeddings=embeddings, positions=positions, mask=mask)[0], mask
+
+
+def mask_input(graph: Graph) -> str:
+    return graph.input("mask", ["batch", "tokens"], onnx.TensorProto.INT32)
+
+
+def bert_layer(graph: Graph, x: str, mask: str, name: str) -> str:
+    projections = [f"{name}.attention.self.{part}" for part in ("query", "key", "value")]
+    attended = graph.attention(x, projections, HEADS, mask)
+    x = graph.op("Add", x, graph.linear(attended, f"{name}.attention.output.dense"))
+    x = graph.layer_norm(x, f"{name}.attention.output.LayerNorm", EPSILON)
+    hidden = graph.op("Gelu", graph.linear(x, f"{name}.intermediate.dense"))
+    x = graph.op("Add", x, graph.linear(hidden, f"{name}.output.dense"))
+    return graph.layer_norm(x, f"{name}.output.LayerNorm", EPSILON)
+
+
+def _write_trunk(checkpoint: Path, folder: Path) -> None:
+    weights = read_weights(checkpoint)
+    graph = Graph(weights)
+    x = graph.input("embeddings", ["batch", "tokens", WIDTH])
+    positions = graph.input("positions", ["tokens"], onnx.TensorProto.INT32)
+    mask = mask_input(graph)
+    offsets = weights("embeddings.position_embeddings.weight")
+    offsets = offsets + weights("embeddings.token_type_embeddings.weight")[0]
+    x = graph.op("Add", x, graph.op("Gather", graph.constant(offsets), positions))
+    x = graph.layer_norm(x, "embeddings.LayerNorm", EPSILON)
+    for index in range(FROZEN_LAYERS):
+        x = bert_layer(graph, x, mask, f"encoder.layer.{index}")
+    (folder / "trunk.onnx").write_bytes(graph.serialize({"hidden": x}))
+
+
+def _write_embeddings(checkpoint: Path, folder: Path) -> None:
+    table = read_weights(checkpoint)("embeddings.word_embeddings.weight")
+    np.save(folder / "embeddings.npy", table.astype(np.float16))
+
+
+RECIPE = Recipe(MINILM, 1, (_write_trunk, _write_embeddings))

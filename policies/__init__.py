@@ -1,0 +1,1 @@
+"""Scores in, verdict and wording out. Not public API."""

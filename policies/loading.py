@@ -1,0 +1,112 @@
+"""Turns a pack's name or a file, and all that it extends, into one policy."""
+
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from policies.document import Document, suggest
+from policies.errors import InvalidPolicyError
+from policies.schema import VERSION, Policy
+
+PACKS = {path.stem: path for path in sorted(Path(__file__).with_name("packs").glob("*.yaml"))}
+
+_PHRASE_LISTS = ("always_refuse", "always_allow")
+
+
+def load_policy(source: str | Path = "default") -> Policy:
+    """Load a shipped pack by name, or a file. A `Path` is always a file."""
+    path = _locate(source, Path())
+    if not path.exists():
+        raise InvalidPolicyError(f"{_not_found(source)}.")
+    return _load(path, ())
+
+
+def _locate(source: str | Path, folder: Path) -> Path:
+    if isinstance(source, str) and source in PACKS:
+        return PACKS[source]
+    return folder / Path(source).expanduser()
+
+
+def _not_found(source: str | Path) -> str:
+    fix = suggest(str(source), list(PACKS))
+    return f"{source} is neither a file nor a shipped policy. {fix}, or give a file's path"
+
+
+def _load(path: Path, children: tuple[Path, ...]) -> Policy:
+    document = Document.read(path)
+    # A section whose entries are all commented out reads as null.
+    own = {key: value for key, value in document.content.items() if value is not None}
+    if own.pop("version", str(VERSION)) not in (str(VERSION), f"{VERSION}.0"):
+        raise document.mistake(
+            ["version"], f"this release reads version {VERSION}. Write that, or upgrade the gate"
+        )
+    own.pop("extends", None)
+    if isinstance(heads := own.get("heads"), dict):
+        own["heads"] = {
+            name: (path.parent / Path(file).expanduser()).resolve() if isinstance(file, str) else file
+            for name, file in heads.items()
+        }
+
+    parent = _parent(document, (*children, path.resolve()))
+    try:
+        # The parent is valid, so whatever is wrong with the merged policy is wrong in this file.
+        policy = Policy.model_validate(_inherit(parent, own))
+    except ValidationError as error:
+        raise document.mistakes(error) from None
+    if parent is None:
+        return policy
+    # Joined after validation, so that a mistake's position is its position in this file.
+    joined = {key: getattr(parent, key) + getattr(policy, key) for key in _PHRASE_LISTS}
+    return policy.model_copy(update={key: value for key, value in joined.items() if value})
+
+
+def _parent(document: Document, chain: tuple[Path, ...]) -> Policy | None:
+    name = document.content.get("extends", "default")
+    if name is None:
+        return None
+    if not isinstance(name, str):
+        raise document.mistake(["extends"], "name one shipped policy or file")
+    path = _locate(name, document.path.parent)
+    if not path.exists():
+        raise document.mistake(["extends"], _not_found(name))
+    if path.resolve() in chain:
+        raise document.mistake(["extends"], f"{name} leads back to this file. Break the circle")
+    return _load(path, chain)
+
+
+def _inherit(parent: Policy | None, own: dict[str, Any]) -> dict[str, Any]:
+    if parent is None:
+        base: dict[str, Any] = {"wording": dict(_shipped_wording())}
+    else:
+        base = parent.model_dump(exclude_unset=True, exclude={"description", *_PHRASE_LISTS})
+
+    # A child's `all` overrides what its parent set for single tasks.
+    for category, by_task in _mapping(own.get("thresholds")).items():
+        for levels in base.get("thresholds", {}).get(category, {}).values():
+            for action in _mapping(_mapping(by_task).get("all")):
+                levels.pop(action, None)
+    # A new language starts as a copy of the English text.
+    for language in _mapping(own.get("wording")):
+        base["wording"].setdefault(language, base["wording"]["en"])
+    return _merge(base, own)
+
+
+def _mapping(value: object) -> Mapping[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def _merge(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    merged = dict(base)
+    for key, value in changes.items():
+        both_mappings = isinstance(value, dict) and isinstance(base.get(key), dict)
+        merged[key] = _merge(base[key], value) if both_mappings else value
+    return merged
+
+
+@cache
+def _shipped_wording() -> dict[str, Any]:
+    files = sorted(Path(__file__).with_name("texts").glob("*.yaml"))
+    return {path.stem: Document.read(path).content for path in files}
