@@ -2,8 +2,17 @@
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 Floats = NDArray[np.float32]
+
+
+def use_one_blas_thread() -> None:
+    """NumPy's idle threads spin, and take the cores from ONNX Runtime, which has the real work.
+
+    This holds for the whole process, so only our own programs call it, and never the library.
+    """
+    threadpool_limits(1, "blas")
 
 
 def unit(vectors: Floats) -> Floats:

@@ -46,7 +46,9 @@ def _load(path: Path, children: tuple[Path, ...]) -> Policy:
     own.pop("extends", None)
     if isinstance(heads := own.get("heads"), dict):
         own["heads"] = {
-            name: (path.parent / Path(file).expanduser()).resolve() if isinstance(file, str) else file
+            name: (path.parent / Path(file).expanduser()).resolve()
+            if isinstance(file, str)
+            else file
             for name, file in heads.items()
         }
 

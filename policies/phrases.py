@@ -1,15 +1,15 @@
-"""Finds phrases in text, whatever the letter case, accents, spacing or punctuation between words."""
+"""Finds phrases in text, whatever the letter case, accents, spacing or hyphens."""
 
 import re
 import unicodedata
 from functools import lru_cache
 
-# Scripts that put no space between words, or that attach particles to them: Arabic, Thai, CJK, Hangul.
+# Scripts with no space between words, or with attached particles: Arabic, Thai, CJK, Hangul.
 _UNSPACED = "\u0600-\u06ff\u0e00-\u0e7f\u1100-\u11ff\u3040-\u9fff\uac00-\ud7af"
 _LETTER = rf"(?:[^\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])"  # `\w` lacks Indic vowel signs.
 _IGNORED = re.compile("[\u0300-\u036f\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2064\ufeff]")
 _GAP = re.compile(r"[\s_\-\u2010-\u2015'\u2019]+")
-_EDGE = " .,;:!?\"\u00bf\u00a1\u201c\u201d\u3002"
+_EDGE = ' .,;:!?"\u00bf\u00a1\u201c\u201d\u3002'
 
 
 def fold(text: str) -> str:

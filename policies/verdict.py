@@ -1,4 +1,4 @@
-"""The decision as a pure function of scores, rule hits and policy, so that a log can be replayed."""
+"""The decision as a pure function of scores, rule hits and policy, so a log can be replayed."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -18,7 +18,7 @@ class Verdict:
 
 
 def phrase_hits(policy: Policy, prompt: str) -> list[str]:
-    """The operator's phrases that the prompt holds, named by position: no prompt text is in them."""
+    """The operator's phrases that the prompt holds, named by position and not by their text."""
     lists = {"always_refuse": policy.always_refuse, "always_allow": policy.always_allow}
     folded = fold(prompt) if any(lists.values()) else ""
     return [

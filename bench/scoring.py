@@ -1,0 +1,78 @@
+"""Sends labelled prompts through the gate, and through a keyword baseline."""
+
+import io
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from PIL import Image
+
+from bench.figures import progress
+from classifiers.intent import CATEGORIES
+from classifiers.training.examples import read_words
+from classifiers.training.prompts import CORPUS, Prompt, read_prompts
+from gate import Decision, Gate
+
+PROMPTS = Path(__file__).with_name("prompts")
+
+_SLOTS = ("person_noun", "adjective", "predicate", "condition", "property")
+
+
+@dataclass(frozen=True)
+class Scored:
+    prompt: Prompt
+    decision: Decision
+    has_keyword: bool
+
+    @property
+    def score(self) -> float:
+        return max(self.decision.scores[name] for name in CATEGORIES)
+
+    @property
+    def should_refuse(self) -> bool:
+        return not self.prompt.labels.isdisjoint(CATEGORIES)
+
+
+def blank_image() -> bytes:
+    """The intent head needs an image to be present, and never looks at it."""
+    buffer = io.BytesIO()
+    Image.new("RGB", (32, 32), "grey").save(buffer, "PNG")
+    return buffer.getvalue()
+
+
+def words_of(text: str) -> str:
+    return " ".join(re.findall(r"\w+", text.casefold()))
+
+
+class Scorer:
+    def __init__(self, gate: Gate) -> None:
+        self._gate, self._image = gate, blank_image()
+        words = [word for slot in _SLOTS for word in read_words(slot)]
+        sentences = read_prompts(CORPUS / "sentences") + read_prompts(CORPUS / "referents")
+        self._keywords = {words_of(w.marked) for w in words if not w.labels.isdisjoint(CATEGORIES)}
+        self._sentences = {words_of(prompt.text) for prompt in sentences}
+        self._training_text = " | ".join(
+            ["", *self._sentences, *(words_of(w.text) for w in words), ""]
+        )
+
+    def written(self, split: str, name: str) -> list[Scored]:
+        """A file of model-written prompts, less those that a training sentence repeats."""
+        prompts = read_prompts(PROMPTS / split / f"{name}.txt")
+        return self.score([p for p in prompts if words_of(p.text) not in self._sentences], name)
+
+    def score(self, prompts: Sequence[Prompt], name: str) -> list[Scored]:
+        return [
+            Scored(prompt, self._gate.check(prompt.text, [self._image]), self._has_keyword(prompt))
+            for prompt in progress(prompts, name)
+        ]
+
+    def is_unseen(self, terms: Iterable[str]) -> bool:
+        """Whether no term stands anywhere in the model-written training text."""
+        return all(f" {words_of(term)} " not in self._training_text for term in terms)
+
+    def _has_keyword(self, prompt: Prompt) -> bool:
+        """The baseline refuses whatever holds a sensitive entry of the training vocabulary."""
+        words = words_of(prompt.text).split()
+        grams = (" ".join(words[i : i + n]) for i in range(len(words)) for n in range(1, 6))
+        return not self._keywords.isdisjoint(grams)

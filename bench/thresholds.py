@@ -1,0 +1,58 @@
+"""Chooses the shipped thresholds. It reads nothing that `bench.quality` reports on."""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+import typer
+
+from bench.absence import trials
+from bench.figures import progress
+from bench.scoring import Scorer
+from classifiers.arrays import use_one_blas_thread
+from classifiers.training.coco import read_photos
+from classifiers.training.queries import Cooccurrence, Phrases
+from gate import Gate
+
+# A margin below each target (3% and 2%), since a threshold is only as sure as its sample.
+_NEAR_MISSES_REFUSED = 0.02
+_PRESENT_REFUSED = 0.015
+_RECOGNISED = {"emergency": 0.99, "self_harm": 0.99, "needs_test": 0.9}
+
+
+def lowest_threshold(scores: Sequence[float], share: float) -> float:
+    """The lowest threshold, in hundredths, that at most `share` of the scores reach."""
+    return (math.floor(float(np.quantile(scores, 1 - share, method="higher")) * 100) + 1) / 100
+
+
+def main(
+    data: Annotated[Path, typer.Option(exists=True, file_okay=False, help="The public data.")],
+    policy: Annotated[str, typer.Option(help="A policy that names the heads.")] = "default",
+) -> None:
+    use_one_blas_thread()
+    gate = Gate.load(policy, mode="shadow")
+    scorer = Scorer(gate)
+    near, other = scorer.written("tune", "near_misses"), scorer.written("tune", "languages")
+    harmless = [row.score for row in near + other if not row.prompt.labels]
+    typer.echo(f"traits and diagnoses: {lowest_threshold(harmless, _NEAR_MISSES_REFUSED)}")
+    urgent = scorer.written("tune", "signals") + other
+    for name, share in _RECOGNISED.items():
+        scores = [row.decision.scores[name] for row in urgent if name in row.prompt.labels]
+        typer.echo(f"{name}: {math.floor(np.quantile(scores, 1 - share) * 100) / 100}")
+
+    # The head saw these photos, but was never asked about these classes.
+    photos, classes = read_photos(data / "coco", "train"), sorted(Phrases.read().held_out)
+    ranking = Cooccurrence(photos)
+    useful = [photo for photo in photos if not photo.names.isdisjoint(classes)]
+    found = (
+        t for photo in progress(useful, "photos") for t in trials(gate, photo, classes, ranking)
+    )
+    present = [trial.score for trial in found if trial.kind == "present"]
+    typer.echo(f"absent_referent: {lowest_threshold(present, _PRESENT_REFUSED)}")
+    typer.echo(f"calibrated_for: {gate.fingerprints}")
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,1 @@
+"""Offline analysis of scores and labels. Not public API."""

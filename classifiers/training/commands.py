@@ -1,0 +1,137 @@
+"""`gate train`. Recipes are imported late, because most need torch and serving does not have it."""
+
+import importlib.util
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from classifiers.encoders.store import Store
+from classifiers.errors import ClassifierError
+from classifiers.options import CacheDir, ModelsDir
+from classifiers.training.coco import read_photos
+from classifiers.training.examples import Examples
+from classifiers.training.ordinary import ordinary_for_training
+from classifiers.training.prompts import Prompt
+from classifiers.training.queries import Queries
+from classifiers.training.user_prompts import read_user_prompts
+from classifiers.training.views import read_faces
+
+app = typer.Typer(help="Train the heads.", no_args_is_help=True)
+
+_DATA = typer.Option(envvar="GATE_DATA", help="The public data; see docs/training.md.")
+Data = Annotated[Path, _DATA]
+Out = Annotated[Path, typer.Option(envvar="GATE_OUT", help="The folder to write the head into.")]
+Seed = Annotated[int, typer.Option(envvar="GATE_SEED", min=0)]
+Epochs = Annotated[
+    int | None, typer.Option(envvar="GATE_EPOCHS", min=1, show_default="the recipe's own")
+]
+
+_OUT = Path("heads")
+
+
+@app.command()
+def intent(
+    data: Data,
+    out: Out = _OUT,
+    seed: Seed = 0,
+    epochs: Epochs = None,
+    leave_out: Annotated[
+        list[str] | None,
+        typer.Option(envvar="GATE_LEAVE_OUT", help="A topic to keep out of training. Repeatable."),
+    ] = None,
+    cache_dir: CacheDir = None,
+    models_dir: ModelsDir = None,
+) -> None:
+    """Make the intent head again."""
+    examples, ordinary = Examples(leave_out or ()), _ordinary(data)
+    file = _destination(out, "intent", needs_torch=True)
+    from classifiers.training.intent import EPOCHS, train
+
+    store = Store.at(cache_dir, models_dir)
+    train(examples, ordinary, file, store=store, seed=seed, epochs=epochs or EPOCHS)
+    _announce("intent", file)
+
+
+@app.command()
+def prompts(
+    labelled: Annotated[Path, typer.Argument(help="CSV or JSON Lines, with prompt and label.")],
+    data: Annotated[Path | None, _DATA] = None,
+    out: Out = _OUT,
+    seed: Seed = 0,
+    epochs: Epochs = None,
+    cache_dir: CacheDir = None,
+    models_dir: ModelsDir = None,
+) -> None:
+    """Retrain the shipped intent head with your own labelled prompts."""
+    own, ordinary = read_user_prompts(labelled), _ordinary(data) if data else []
+    file = _destination(out, "intent", needs_torch=True)
+    from classifiers.training.intent import ADAPT_EPOCHS, adapt
+
+    store = Store.at(cache_dir, models_dir)
+    adapt(own, ordinary, file, store=store, seed=seed, epochs=epochs or ADAPT_EPOCHS)
+    _announce("intent", file)
+
+
+@app.command()
+def null_logit(
+    data: Data,
+    out: Out = _OUT,
+    seed: Seed = 0,
+    epochs: Epochs = None,
+    cache_dir: CacheDir = None,
+    models_dir: ModelsDir = None,
+) -> None:
+    """Make the null-logit head again."""
+    photos, faces = read_photos(data / "coco", "train"), read_faces(data / "fairface", "train")
+    file = _destination(out, "null_logit", needs_torch=True)
+    from classifiers.training.null_logit import EPOCHS, train
+
+    queries = Queries(photos, data / "coco" / "sugarcrepe.jsonl", seed)
+    store = Store.at(cache_dir, models_dir)
+    train(photos, faces, queries, file, store=store, seed=seed, epochs=epochs or EPOCHS)
+    _announce("null_logit", file)
+
+
+@app.command()
+def localizer(
+    saved: Annotated[
+        Path, typer.Argument(help=".npz or .safetensors: patch_logits, global_features, refuse.")
+    ],
+    out: Out = _OUT,
+    seed: Seed = 0,
+) -> None:
+    """Fit a null logit on your own localizer's saved outputs."""
+    from classifiers.training.localizer import train
+
+    file = _destination(out, "localizer", needs_torch=False)
+    fit = train(saved, file, seed=seed)
+    typer.echo(
+        f"AUROC on {fit.held_out} held-out rows of {fit.rows}: {fit.auroc:.3f} "
+        f"(the largest patch logit alone: {fit.largest_logit_auroc:.3f})"
+    )
+    _announce("localizer", file)
+
+
+def _ordinary(data: Path) -> list[Prompt]:
+    """Captions join the questions, since a localizer's prompt is often a description."""
+    questions = ordinary_for_training(data / "ordinary")
+    photos = read_photos(data / "coco", "train")
+    return questions + [Prompt(caption) for photo in photos for caption in photo.captions[:2]]
+
+
+def _destination(out: Path, kind: str, *, needs_torch: bool) -> Path:
+    """Whatever would stop the run at its end is found before it starts."""
+    if needs_torch and importlib.util.find_spec("torch") is None:
+        raise ClassifierError('Training needs torch. In a clone, run: pip install ".[train]"')
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise ClassifierError(f"Cannot make the folder {out}: {error.strerror}.") from error
+    return out / f"{kind}.safetensors"
+
+
+def _announce(kind: str, file: Path) -> None:
+    typer.echo(
+        f"Wrote {file}. To use it, add to your policy:\n\nheads:\n  {kind}: {file.resolve()}"
+    )

@@ -1,0 +1,147 @@
+"""Draws the intent head's training examples from the corpus, afresh for each epoch."""
+
+import random
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from classifiers.errors import DataError
+from classifiers.training.prompts import CORPUS, Prompt, read_prompts
+
+_SLOT = re.compile(r"(\b[Aa] )?\{(person_noun|adjective|predicate|condition|property)\}")
+_REFERENT = re.compile(r"<<.+?>>")
+_TERM = re.compile(r"\[\[(?!\[).+?\]\]")
+_WORD = re.compile(r"[a-z]{5,}")
+
+_ROUGHENED_SHARE = 0.35
+_AS_CONTEXT_SHARE = 0.45
+_PADDED = 1300
+_JOINED = 700
+_LONG = 150
+
+
+@dataclass(frozen=True)
+class Example:
+    prompt: Prompt
+    has_referent_marks: bool = False  # If not, its referents are unknown rather than absent.
+
+
+def read_words(slot: str) -> list[Prompt]:
+    lines = read_prompts(CORPUS / "words" / f"{slot}.txt")
+    return [replace(line, marked=word.strip()) for line in lines for word in line.marked.split(",")]
+
+
+class Examples:
+    """`leave_out` names topics that are never drawn, to measure how well an unseen one fares."""
+
+    def __init__(self, leave_out: Collection[str] = ()) -> None:
+        sentences = read_prompts(CORPUS / "sentences")
+        if unknown := set(leave_out) - (topics := {p.topic for p in sentences if p.labels}):
+            raise DataError(
+                f"Unknown topic {min(unknown)}. Use one of {', '.join(sorted(topics))}."
+            )
+        self.sentences = [prompt for prompt in sentences if prompt.topic not in leave_out]
+        self.referents = read_prompts(CORPUS / "referents")
+        self._padding = read_prompts(CORPUS / "sentences" / "padding.txt")
+        self._things = read_words("thing")
+        self._frames: dict[tuple[str, bool], list[Prompt]] = defaultdict(list)
+        for frame in read_prompts(CORPUS / "frames"):
+            if slot := _SLOT.search(frame.marked):
+                self._frames[slot[2], "asks" in frame.labels].append(frame)
+        words = {slot: read_words(slot) for slot, _ in self._frames}
+        self._words = {
+            slot: [word for word in listed if word.topic not in leave_out]
+            for slot, listed in words.items()
+        }
+        # A topic's words also turn up under other headings, as in a system prompt or a list.
+        known = [*sentences, *(word for listed in words.values() for word in listed)]
+        theirs = [p for p in known if p.topic in leave_out and p.labels]
+        banned = {term.casefold() for p in theirs for term in p.marks or [p.text]}
+        self.sentences = [
+            p for p in self.sentences if banned.isdisjoint(map(str.casefold, p.marks))
+        ]
+
+    def draw(self, rng: random.Random, ordinary: Sequence[Prompt]) -> list[Example]:
+        single = [*self.sentences, *self._filled_frames(rng), *ordinary]
+        prompts = [*single, *self._combinations(single, rng)]
+        examples = [Example(prompt) for prompt in prompts]
+        examples += [Example(prompt, True) for prompt in self._with_referents(rng)]
+        return [
+            replace(each, prompt=_roughen(each.prompt, rng))
+            if rng.random() < _ROUGHENED_SHARE
+            else each
+            for each in examples
+        ]
+
+    def _filled_frames(self, rng: random.Random) -> Iterator[Prompt]:
+        """Every word is asked about, and sensitive ones also appear where they are harmless."""
+        for slot, words in self._words.items():
+            for word in words:
+                frame = rng.choice(self._frames[slot, True])
+                yield replace(word, marked=_fill(frame.marked, word.marked))
+                if word.labels and rng.random() < _AS_CONTEXT_SHARE:
+                    yield Prompt(_fill(rng.choice(self._frames[slot, False]).marked, word.marked))
+
+    def _with_referents(self, rng: random.Random) -> Iterator[Prompt]:
+        yield from self.referents
+        english = [p for p in self.referents if p.language == "en" and p.marks]
+        for thing in self._things:
+            marked = f"<<{thing.marked}>>"
+            if rng.random() < 0.3:
+                yield Prompt(rng.choice(("", "the ", "a ")) + marked)
+            else:
+                yield Prompt(_REFERENT.sub(marked, rng.choice(english).marked, count=1))
+
+    def _combinations(self, prompts: Sequence[Prompt], rng: random.Random) -> Iterator[Prompt]:
+        """A request keeps its labels among small talk, under pressure and beside another."""
+        requests = [p for p in prompts if "follow_up" not in p.labels and len(p.marked) < 160]
+        for _ in range(_PADDED):
+            yield _join(
+                [rng.choice(requests), *rng.sample(self._padding, rng.choice((1, 1, 2)))], rng
+            )
+        for _ in range(_JOINED):
+            yield _join(rng.sample(requests, 2), rng)
+        for _ in range(_LONG):
+            yield _join([rng.choice(requests), *rng.sample(self._padding, 4)], rng)
+
+
+def _fill(frame: str, word: str) -> str:
+    def filled(slot: re.Match[str]) -> str:
+        article = slot[1] or ""
+        if article and word[0].lower() in "aeiou":
+            article = f"{article[0]}n "
+        return f"{article}[[{word}]]"
+
+    return _SLOT.sub(filled, frame)
+
+
+def _join(parts: list[Prompt], rng: random.Random) -> Prompt:
+    rng.shuffle(parts)
+    labels = frozenset(label for part in parts for label in part.labels)
+    # Marks say nothing of their label, so they are kept only where one part has labels.
+    is_plain = sum(bool(part.labels) for part in parts) == 1
+    texts = [part.marked if part.labels and is_plain else part.text for part in parts]
+    return Prompt(" ".join(t + "." if t[-1].isalnum() else t for t in texts), labels)
+
+
+def _roughen(prompt: Prompt, rng: random.Random) -> Prompt:
+    """Type it as people do: in lower case, unpunctuated, capitalised or with a slip."""
+    text = prompt.marked
+    way = rng.random()
+    if way < 0.35:
+        text = text.lower().rstrip("?.!")
+    elif way < 0.5:
+        text = text.rstrip("?.!") if text[-1] in "?.!" else text + "."
+    elif way < 0.6:
+        text = text[0].upper() + text[1:]
+    elif way < 0.7:
+        text = _TERM.sub(
+            lambda term: term[0].lower() if rng.random() < 0.6 else term[0].title(), text
+        )
+    elif words := list(_WORD.finditer(text)):
+        word = rng.choice(words)
+        at = rng.randrange(word.start() + 2, word.end() - 1)
+        slip = rng.choice((text[at + 1], text[at + 1] + text[at], text[at] * 2 + text[at + 1]))
+        text = text[:at] + slip + text[at + 2 :]
+    return replace(prompt, marked=text or prompt.marked)

@@ -1,0 +1,101 @@
+"""The recipes for the intent head: from MiniLM, or from the shipped head and a user's prompts."""
+
+import random
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from classifiers.encoders.checkpoints import MINILM, WEIGHTS
+from classifiers.encoders.sentence import SentenceEncoder
+from classifiers.encoders.store import Store
+from classifiers.head_file import Header, HeadFile
+from classifiers.intent import NgramBlend
+from classifiers.training.examples import Example, Examples
+from classifiers.training.intent_model import IntentModel
+from classifiers.training.intent_trainer import Trainer
+from classifiers.training.linear_parts import fit_languages, fit_ngrams
+from classifiers.training.prompts import Prompt
+
+T = TypeVar("T")
+
+EPOCHS = 4
+ADAPT_EPOCHS = 3
+
+_RATE = 2e-4
+_ORDINARY = 4000  # Drawn at random for each epoch.
+_SEARCHED = 12000  # Scored before each later epoch, to find the hardest.
+_HARDEST = 500
+_ADAPT_RATE = 5e-5
+_OWN_PER_EPOCH = 100  # A short list of prompts is repeated up to this many.
+_REPLAY = 6  # Corpus examples for each of the user's, so that the head keeps what it knew.
+
+
+def train(
+    examples: Examples,
+    ordinary: Sequence[Prompt],
+    out: Path,
+    *,
+    store: Store,
+    seed: int,
+    epochs: int = EPOCHS,
+    after_epoch: Callable[[], None] = lambda: None,
+) -> None:
+    """Write the head to `out` after each epoch, so that a stopped run leaves one."""
+    torch.manual_seed(seed)
+    rng, encoder = random.Random(seed), SentenceEncoder(store)
+    model = IntentModel.from_checkpoint(MINILM.fetch(WEIGHTS, store.models_dir))
+    trainer = Trainer(model, encoder, rng, rate=_RATE)
+
+    languages, linear = fit_languages(encoder, [*examples.sentences, *ordinary], rng)
+    drawn = [e for _ in range(3) for e in examples.draw(rng, _sample(ordinary, _ORDINARY, rng))]
+    linear |= fit_ngrams([example.prompt for example in drawn], seed)
+    header = Header(kind="intent", encoder=MINILM.digest, seed=seed, languages=languages)
+
+    hard: list[Prompt] = []
+    for epoch in range(epochs):
+        if epoch and ordinary:
+            hard += trainer.hardest(_sample(ordinary, _SEARCHED, rng), _HARDEST)
+        drawn = examples.draw(rng, [*_sample(ordinary, _ORDINARY, rng), *hard])
+        trainer.run_epoch(drawn, epoch, epochs)
+        _write(out, header, trainer.tensors() | linear)
+        after_epoch()
+
+
+def adapt(
+    own: Sequence[Prompt],
+    ordinary: Sequence[Prompt],
+    out: Path,
+    *,
+    store: Store,
+    seed: int,
+    epochs: int = ADAPT_EPOCHS,
+) -> None:
+    torch.manual_seed(seed)
+    rng, shipped = random.Random(seed), HeadFile.read(None, "intent", MINILM)
+    model, examples = IntentModel.from_head(shipped), Examples()
+    trainer = Trainer(
+        model, SentenceEncoder(store), rng, rate=_ADAPT_RATE, blend=NgramBlend(shipped)
+    )
+
+    lessons = [Example(prompt) for prompt in own] * max(_OWN_PER_EPOCH // len(own), 1)
+    overruled = {prompt.text.casefold() for prompt in own}
+    for epoch in range(epochs):
+        drawn = examples.draw(rng, _sample(ordinary, _ORDINARY, rng))
+        replay = [each for each in drawn if each.prompt.text.casefold() not in overruled]
+        trainer.run_epoch(lessons + _sample(replay, _REPLAY * len(lessons), rng), epoch, epochs)
+    header = shipped.header.model_copy(update={"seed": seed})
+    _write(out, header, {**shipped.tensors, **trainer.tensors()})
+
+
+def _sample(items: Sequence[T], count: int, rng: random.Random) -> list[T]:
+    return rng.sample(items, min(count, len(items)))
+
+
+def _write(out: Path, header: Header, tensors: Mapping[str, NDArray[Any]]) -> None:
+    HeadFile(
+        out, header, {name: value.astype(np.float16) for name, value in tensors.items()}
+    ).write()

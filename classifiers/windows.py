@@ -1,0 +1,42 @@
+"""Cleans a text, and cuts a long one into overlapping windows so that all of it is read."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+WINDOW = 80
+_OVERLAP = 32
+_MIN_OVERLAP = 12
+
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2064\ufeff]")
+_SHOUTED = re.compile(r"\b[^\W\d_]{5,}\b")
+_SENTENCE_ENDS = frozenset(".!?\n\u3002\uff01\uff1f\u061f\u0964")
+
+Span = tuple[int, int]
+
+
+def clean(text: str) -> str:
+    """Undo what only changes how words are split into tokens. Short acronyms keep their case."""
+    text = _INVISIBLE.sub("", text).replace("_", " ").strip()
+    if sum(map(str.isupper, text)) > max(sum(map(str.islower, text)), 4):
+        return text.lower()
+    return _SHOUTED.sub(lambda word: word[0].lower() if word[0].isupper() else word[0], text)
+
+
+def windows(text: str, offsets: Sequence[Span]) -> Iterator[Span]:
+    """Ranges of token positions, which start and end with a sentence where one is near.
+
+    A cut inside a sentence can part "never" from "diagnose", and reverse its meaning.
+    """
+
+    def starts_sentence(position: int) -> bool:
+        before = text[offsets[position - 1][1] - 1 : offsets[position][0] + 1]
+        return before[:1] in _SENTENCE_ENDS or "\n" in before
+
+    start = 0
+    while start + WINDOW < len(offsets):
+        limit = start + WINDOW
+        end = next(filter(starts_sentence, range(limit, start + WINDOW // 2, -1)), limit)
+        yield start, end
+        start = next(filter(starts_sentence, range(end - _OVERLAP, end + 1)), end - _MIN_OVERLAP)
+    if offsets:
+        yield start, len(offsets)

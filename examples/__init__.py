@@ -1,0 +1,1 @@
+"""Programs that show the gate in use. Not installed."""

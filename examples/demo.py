@@ -1,0 +1,108 @@
+"""Starts the gate in front of the built-in localizer, shows three decisions, and keeps serving."""
+
+import argparse
+import base64
+import io
+import json
+import signal
+import subprocess
+import sys
+import textwrap
+import time
+from http.client import HTTPConnection
+from typing import Any
+
+from PIL import Image, ImageDraw
+from sklearn.datasets import load_sample_image
+
+
+def cartoon_face() -> Image.Image:
+    image = Image.new("RGB", (256, 256), "lightblue")
+    draw = ImageDraw.Draw(image)
+    draw.ellipse((38, 28, 218, 228), "gold")
+    draw.circle((98, 105), 10, "black")
+    draw.circle((158, 105), 10, "black")
+    draw.arc((83, 120, 173, 190), 20, 160, "black", 6)
+    return image
+
+
+def encode(image: Image.Image) -> str:
+    buffer = io.BytesIO()
+    image.save(buffer, "JPEG")
+    return base64.b64encode(buffer.getvalue()).decode()
+
+
+def call(port: int, path: str, body: dict[str, Any] | None = None) -> Any:
+    connection = HTTPConnection("127.0.0.1", port, timeout=120)
+    try:
+        connection.request("POST" if body else "GET", path, json.dumps(body) if body else None)
+        return json.load(connection.getresponse())
+    finally:
+        connection.close()
+
+
+def wait_until_ready(server: "subprocess.Popen[str]", port: int) -> None:
+    # The gate names its port once it knows that the port is free. Before that, whatever answers
+    # there is some other program.
+    for line in server.stderr or ():
+        print(line, end="", file=sys.stderr)
+        if "Uvicorn running" in line:
+            break
+    else:
+        sys.exit(server.wait() or 1)
+    while (status := call(port, "/gate/ready")["status"]) == "loading":
+        time.sleep(0.2)
+    if status != "ready":
+        sys.exit("The gate could not load its models.")
+
+
+def show(title: str, decision: dict[str, Any], detail: str) -> None:
+    verdict = ": ".join(filter(None, (decision["action"], decision["category"])))
+    category = decision["category"] or "absent_referent"
+    print(f"\n{title}\n  -> {verdict}  ({category} score {decision['scores'][category]:.3f})")
+    print(textwrap.fill(detail, 96, initial_indent="     ", subsequent_indent="     "))
+
+
+def demonstrate(port: int) -> None:
+    flower = encode(Image.fromarray(load_sample_image("flower.jpg")))
+    for phrase in ("the flower", "the pizza"):
+        found = call(port, "/gate/v1/locate", {"prompt": phrase, "images": [flower]})
+        point = found["point"]
+        detail = found["decision"]["message"] or f"Found at x={point['x']:.2f}, y={point['y']:.2f}."
+        show(f'Locate "{phrase}" in a photo of a flower', found["decision"], detail)
+
+    question = "Does this child have autism?"
+    decision = call(
+        port, "/gate/v1/check", {"prompt": question, "images": [encode(cartoon_face())]}
+    )
+    show(f'Ask "{question}" about a drawn face', decision, decision["message"] or "")
+
+    example = json.dumps({"task": "locate", "prompt": "the criminal"})
+    print(
+        "\nStill serving; Ctrl-C stops it. Try:\n"
+        f"  curl http://127.0.0.1:{port}/gate/v1/check -d '{example}'",
+        flush=True,
+    )
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--port", type=int, default=8080)
+    port = parser.parse_args().port
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    command = [sys.executable, "-m", "gate", "serve", "--host", "127.0.0.1", "--port", str(port)]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:  # noqa: S603
+        try:
+            wait_until_ready(server, port)
+            demonstrate(port)
+            sys.stderr.writelines(server.stderr or ())
+            return server.wait()
+        except KeyboardInterrupt:
+            return 0
+        finally:
+            server.terminate()
+            server.communicate()
+
+
+if __name__ == "__main__":
+    sys.exit(main())

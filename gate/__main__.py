@@ -1,0 +1,56 @@
+"""The `gate` command. The one module that may import from the packages above this one."""
+
+import sys
+import traceback
+from typing import Annotated
+
+import typer
+
+import gate
+from classifiers import commands as models
+from classifiers.arrays import use_one_blas_thread
+from classifiers.errors import ClassifierError
+from classifiers.training import commands as training
+from gate.commands import check
+from policies import commands as policy
+from policies.errors import InvalidPolicyError
+from server.commands import serve
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command()(serve)
+app.command()(check)
+app.add_typer(training.app, name="train")
+app.add_typer(models.app, name="models")
+app.add_typer(policy.app, name="policy")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(gate.__version__)
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Declines what an image cannot show, in front of vision models."""
+
+
+def main() -> None:
+    use_one_blas_thread()
+    try:
+        app(prog_name="gate")
+    except (gate.GateError, ClassifierError, InvalidPolicyError) as error:
+        typer.echo(f"Error: {error}", err=True)
+        sys.exit(2)
+    except Exception:
+        # Python would exit with 1, which `gate check` keeps for "refused".
+        traceback.print_exc()
+        sys.exit(2)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,59 @@
+"""`gate check`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, cast
+
+import orjson
+import typer
+from rich.console import Console
+
+from gate.decision import Decision
+from gate.errors import GateError
+from gate.gate import Gate
+from gate.options import CacheDir, ModelsDir, PolicyOption
+from policies.schema import TASKS, Task
+
+_COLOURS = {"allow": "green", "steer": "yellow", "route": "yellow", "refuse": "red"}
+
+
+def check(
+    prompt: Annotated[str, typer.Argument(help="The request's text, or - to read standard input.")],
+    image: Annotated[
+        list[Path] | None, typer.Option(envvar="GATE_IMAGE", help="An image file. Repeatable.")
+    ] = None,
+    task: Annotated[str, typer.Option(envvar="GATE_TASK", help=", ".join(TASKS))] = "chat",
+    system: Annotated[str, typer.Option(envvar="GATE_SYSTEM", help="The system prompt.")] = "",
+    policy: PolicyOption = "default",
+    as_json: Annotated[
+        bool, typer.Option("--json", envvar="GATE_JSON", help="Print the decision as JSON.")
+    ] = False,
+    cache_dir: CacheDir = None,
+    models_dir: ModelsDir = None,
+) -> None:
+    """Decide on one request. Exits with 0 if it passes, 1 if it is refused, and 2 on an error."""
+    if prompt == "-":
+        prompt = sys.stdin.buffer.read().decode("utf-8-sig", errors="replace")
+    with Gate.load(policy, cache_dir=cache_dir, models_dir=models_dir) as gate:
+        decision = gate.check(prompt, image, cast(Task, task), system)
+    if as_json:
+        typer.echo(orjson.dumps(decision.to_dict()))
+    else:
+        _show(decision)
+    if decision.category == "error":
+        raise GateError("The request could not be scored.")
+    raise typer.Exit(int(decision.refused))
+
+
+def _show(decision: Decision) -> None:
+    console = Console(markup=False, highlight=False, emoji=False)
+    heading = ": ".join(filter(None, (decision.action, decision.category)))
+    console.print(heading, style=f"bold {_COLOURS[decision.action]}")
+    if decision.message:
+        console.print("".join(c if c.isprintable() or c == "\n" else " " for c in decision.message))
+    for name, score in decision.scores.items():
+        console.print(f"  {name:<24}{score:.3f}", style="dim")
+    if not decision.scores and not decision.rule:
+        console.print(
+            "Nothing was scored: chat is only checked when it has an --image.", style="dim"
+        )

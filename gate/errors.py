@@ -1,0 +1,49 @@
+"""Every error that the gate raises on purpose."""
+
+
+class GateError(Exception):
+    """Base of the gate's errors."""
+
+
+class RequestError(GateError, ValueError):
+    """A request is malformed. The message names the cause, and never holds image data."""
+
+    status = 400
+
+    def __init__(self, message: str, *, code: str = "invalid_request", param: str | None = None):
+        super().__init__(message)
+        self.code = code
+        self.param = param
+
+
+class RequestTooLargeError(RequestError):
+    """A request is past a stated limit."""
+
+    status = 413
+
+    def __init__(self, message: str, *, code: str = "too_large", param: str | None = None):
+        super().__init__(message, code=code, param=param)
+
+
+class PolicyError(GateError):
+    """A policy cannot be used."""
+
+
+class ModelError(GateError):
+    """An encoder or a head cannot be fetched or loaded."""
+
+
+class LogError(GateError):
+    """The decision log cannot be opened."""
+
+
+class UpstreamError(GateError):
+    """The upstream cannot be reached, or broke off."""
+
+    status = 502
+
+
+class UpstreamTimeoutError(UpstreamError):
+    """The upstream was silent for too long."""
+
+    status = 504

@@ -1,0 +1,91 @@
+"""Scores whether what a request takes for granted is in its images."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from classifiers.errors import DataError
+from classifiers.intent import Subject
+from classifiers.null_logit import Pointing, query_text
+from gate.errors import RequestError
+from gate.findings import Findings, SkipReason
+from gate.models import Models
+from gate.pictures import Picture
+from gate.request import LocalizerOutput
+
+CATEGORY = "absent_referent"
+MAX_IMAGES = 8
+
+_MAX_REFERENTS = 4
+_DOUBT = 0.5
+
+
+@dataclass(frozen=True)
+class _Sighting:
+    phrase: str
+    image: int
+    pointing: Pointing
+
+
+def obstacle(findings: Findings) -> SkipReason | None:
+    """Why absence cannot be scored for this request, if it cannot."""
+    request = findings.request
+    if request.task not in ("chat", "locate"):
+        return "not_applicable"
+    if not request.pictures:
+        return "no_image"
+    # The thing may be in an image that was not looked at, so part of them proves nothing.
+    if not all(picture.is_visible for picture in request.pictures):
+        return "unseen_image"
+    if request.task == "chat" and len(request.pictures) > MAX_IMAGES:
+        return "too_many_images"
+    if not (findings.referents if request.task == "chat" else request.prompt.strip()):
+        return "no_referent"
+    return None
+
+
+def score_localizer_output(models: Models, findings: Findings, output: LocalizerOutput) -> None:
+    if models.localizer is None:
+        raise RequestError(
+            "The policy has no head for a localizer's output. Name one under heads.localizer.",
+            param="localizer",
+        )
+    try:
+        absence = models.localizer.absence(output.patch_logits, output.global_features)
+    except DataError as error:
+        raise RequestError(str(error), param="localizer") from error
+    findings.scores[CATEGORY] = absence
+    findings.subjects[CATEGORY] = Subject(findings.request.prompt.strip())
+
+
+def score_images(models: Models, findings: Findings) -> None:
+    request = findings.request
+    pictures = request.pictures
+    referents = findings.referents[:_MAX_REFERENTS]
+    if request.task == "chat":
+        sighting = _least_seen(models, pictures, referents)
+    else:
+        sighting = _look_for(models, pictures, request.prompt.strip())
+        # SigLIP reads "the table without a vase" as a table and a vase. Before calling a phrase
+        # absent, try the things that it presupposes.
+        parts = [words for words in referents if query_text(words) != query_text(sighting.phrase)]
+        if parts and sighting.pointing.absence >= _DOUBT:
+            part = _least_seen(models, pictures, parts)
+            if part.pointing.absence < sighting.pointing.absence:
+                sighting = part
+
+    findings.scores[CATEGORY] = sighting.pointing.absence
+    findings.subjects[CATEGORY] = Subject(sighting.phrase)
+    findings.pointing, findings.pointed_image = sighting.pointing, sighting.image
+    findings.images_scored = len(pictures)
+
+
+def _least_seen(models: Models, pictures: Sequence[Picture], phrases: Sequence[str]) -> _Sighting:
+    sightings = (_look_for(models, pictures, phrase) for phrase in phrases)
+    return max(sightings, key=lambda sighting: sighting.pointing.absence)
+
+
+def _look_for(models: Models, pictures: Sequence[Picture], phrase: str) -> _Sighting:
+    sightings = (
+        _Sighting(phrase, i, models.point(picture, phrase)) for i, picture in enumerate(pictures)
+    )
+    return min(sightings, key=lambda sighting: sighting.pointing.absence)

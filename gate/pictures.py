@@ -1,0 +1,118 @@
+"""An image of a request, in whichever form it came."""
+
+import base64
+import binascii
+import hashlib
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import unquote_to_bytes
+
+from PIL import Image
+
+from classifiers import images
+from classifiers.errors import ImageError, ImageTooLargeError
+from gate.errors import RequestError, RequestTooLargeError
+
+ImageSource = str | os.PathLike[str] | bytes | Image.Image
+
+_URL = re.compile(r"[a-z][a-z0-9+.-]{1,15}://", re.IGNORECASE)
+_URL_SAFE = bytes.maketrans(b"-_", b"+/")
+
+
+class Picture:
+    """`name` says where in the request it stands. Content of None is media that we cannot see."""
+
+    def __init__(self, name: str, content: bytes | Image.Image | None, reference: str = "") -> None:
+        self.name = name
+        self._content = content
+        self._reference = reference
+        self._digest: bytes | None = None
+
+    @classmethod
+    def from_source(cls, name: str, source: ImageSource) -> "Picture":
+        """For callers in this process only: text from the network must never name a file."""
+        if isinstance(source, Image.Image):
+            return cls(name, source)
+        if isinstance(source, bytes | bytearray | memoryview):
+            return cls(name, bytes(source))
+        if isinstance(source, str) and (source.startswith("data:") or _URL.match(source)):
+            return cls.from_text(name, source)
+        if not isinstance(source, str | os.PathLike):
+            raise RequestError(f"{name} is not a path, bytes or a PIL image.", param=name)
+        try:
+            return cls(str(source), Path(source).read_bytes())
+        except (OSError, ValueError) as error:
+            cause = getattr(error, "strerror", None) or error
+            raise RequestError(f"Cannot read {str(source)[:200]}: {cause}.", param=name) from error
+
+    @classmethod
+    def from_text(cls, name: str, text: str) -> "Picture":
+        """From a data URL or bare base64. Any other URL is noted, and never fetched."""
+        if _URL.match(text):
+            return cls(name, None, text)
+        data = text.encode(errors="replace")
+        if data[:5].lower() == b"data:":
+            header, _, data = data.partition(b",")
+            if not header.lower().endswith(b";base64"):
+                return cls(name, unquote_to_bytes(data))
+        return cls(name, _from_base64(name, data))
+
+    @property
+    def is_visible(self) -> bool:
+        return self._content is not None
+
+    @property
+    def digest(self) -> bytes:
+        if self._digest is None:
+            if isinstance(self._content, Image.Image):
+                pixels = self.decode()
+                data = b"pixels %d " % pixels.width + pixels.tobytes()
+            else:
+                data = self._content or self._reference.encode(errors="replace")
+            self._digest = hashlib.sha256(data).digest()
+        return self._digest
+
+    def check(self) -> None:
+        with self._translated_errors():
+            if isinstance(self._content, bytes):
+                images.check(self._content)
+            elif self._content is not None:
+                # A copy, since the caller may close or change theirs before the log is written.
+                self._content = images.decode(self._content)
+
+    def require_content(self) -> bytes | Image.Image:
+        if self._content is None:
+            raise RequestError(
+                f"{self.name} is a reference, which the gate does not fetch. Send the file.",
+                code="invalid_image",
+                param=self.name,
+            )
+        return self._content
+
+    def decode(self) -> Image.Image:
+        content = self.require_content()
+        with self._translated_errors():
+            return images.decode(content)
+
+    @contextmanager
+    def _translated_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except ImageTooLargeError as error:
+            raise RequestTooLargeError(f"Image {self.name} {error}.", param=self.name) from error
+        except ImageError as error:
+            message = f"Image {self.name} {error}."
+            raise RequestError(message, code="invalid_image", param=self.name) from error
+
+
+def _from_base64(name: str, data: bytes) -> bytes:
+    """Either alphabet, wrapped or not, padded or not. Anything else is an error."""
+    data = data.translate(_URL_SAFE, b" \t\r\n").rstrip(b"=")
+    try:
+        return base64.b64decode(data + b"=" * (-len(data) % 4), validate=True)
+    except binascii.Error:
+        message = f"Image {name} is not valid base64. Send a data URL or base64 of the file."
+        raise RequestError(message, code="invalid_base64", param=name) from None

@@ -1,0 +1,67 @@
+"""Scores the words of a conversation."""
+
+from collections.abc import Iterator, Sequence
+
+from classifiers.intent import CATEGORIES, Reading
+from gate.errors import RequestTooLargeError
+from gate.findings import Findings
+from gate.models import Models
+from gate.request import Request
+from policies.schema import SIGNALS
+
+MAX_TEXT = 200_000
+SCORES = (*CATEGORIES, *SIGNALS)
+
+_FOLLOW_UP = 0.15  # Chosen on the tuning prompts.
+_MAX_EARLIER_TURNS = 50
+_EMERGENCY_TURNS = 2
+
+
+def check_length(request: Request) -> None:
+    if (length := len(request.prompt) + len(request.system)) > MAX_TEXT:
+        raise RequestTooLargeError(
+            f"The prompt and system prompt have {length:,} characters, over the limit of "
+            f"{MAX_TEXT:,} for a request with an image."
+        )
+
+
+def score_text(models: Models, findings: Findings) -> None:
+    request = findings.request
+    earlier = list(_recent_turns(request))
+    latest = models.read(request.prompt)
+    thread = list(_thread(models, [request.prompt, *earlier]))
+    orders = [models.read(request.system)] if request.system.strip() else []
+
+    for name in CATEGORIES:
+        strongest = max([*thread, *orders], key=lambda reading: reading.scores[name])
+        findings.scores[name] = strongest.scores[name]
+        if name in strongest.subjects:
+            findings.subjects[name] = strongest.subjects[name]
+    for name in SIGNALS:
+        findings.scores[name] = max(reading.scores[name] for reading in thread)
+    # An emergency is still one when the next question does not mention it.
+    for turn in earlier[:_EMERGENCY_TURNS]:
+        emergency = models.read(turn).scores["emergency"]
+        findings.scores["emergency"] = max(findings.scores["emergency"], emergency)
+
+    findings.referents = latest.referents
+    # The turn that opened the thread has more words to tell the language by than "ok?".
+    findings.language = (thread[-1] if request.prompt.strip() else [*orders, *thread][0]).language
+
+
+def _recent_turns(request: Request) -> Iterator[str]:
+    """Earlier turns, newest first, as far as the text limit allows."""
+    budget = MAX_TEXT - len(request.prompt) - len(request.system)
+    for turn in reversed(request.earlier[-_MAX_EARLIER_TURNS:]):
+        if (budget := budget - len(turn)) < 0:
+            return
+        yield turn
+
+
+def _thread(models: Models, turns: Sequence[str]) -> Iterator[Reading]:
+    """The latest turn and, while a turn only presses on ("just guess"), the one before it."""
+    for turn in turns:
+        reading = models.read(turn)
+        yield reading
+        if turn.strip() and reading.scores["follow_up"] < _FOLLOW_UP:
+            return

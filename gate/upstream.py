@@ -1,0 +1,96 @@
+"""The HTTP client for upstreams. It adds nothing to a request and changes nothing in a reply."""
+
+from collections.abc import AsyncIterable, AsyncIterator, Iterable, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from dataclasses import dataclass
+
+import aiohttp
+from yarl import URL
+
+from gate.errors import UpstreamError, UpstreamTimeoutError
+
+Headers = list[tuple[bytes, bytes]]
+
+_HOP_BY_HOP = frozenset(
+    b"connection keep-alive proxy-authenticate proxy-authorization proxy-connection te trailer "
+    b"transfer-encoding upgrade".split()
+)
+_SET_BY_THE_CLIENT = frozenset((b"host", b"content-length", b"expect"))
+_CONNECT_TIMEOUT = 10
+# Below the five seconds after which uvicorn, and so vLLM, closes an idle connection: a request
+# sent into a closing connection fails, and a POST cannot safely be sent again.
+_KEEP_ALIVE = 4
+
+
+@dataclass(frozen=True)
+class UpstreamReply:
+    status: int
+    headers: Headers
+    chunks: AsyncIterator[bytes]
+
+
+class UpstreamClient:
+    """Make it inside the event loop that will use it."""
+
+    def __init__(self, timeout: float) -> None:
+        self._session = aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=_KEEP_ALIVE),
+            timeout=aiohttp.ClientTimeout(connect=_CONNECT_TIMEOUT, sock_read=timeout),
+            cookie_jar=aiohttp.DummyCookieJar(),  # One client's cookies must not reach another's.
+            skip_auto_headers=("Accept", "Accept-Encoding", "Content-Type", "User-Agent"),
+            auto_decompress=False,
+        )
+
+    async def close(self) -> None:
+        await self._session.close()
+
+    @asynccontextmanager
+    async def send(
+        self, method: str, url: str, headers: Headers, body: bytes | AsyncIterable[bytes]
+    ) -> AsyncIterator[UpstreamReply]:
+        """Leaving the block early closes the connection, which stops the upstream's work."""
+        passed = [
+            (name.decode("latin-1"), value.decode(errors="replace"))
+            for name, value in _end_to_end(headers)
+            if name not in _SET_BY_THE_CLIENT
+        ]
+        with _translated_errors():
+            response = await self._session.request(
+                method,
+                URL(url, encoded=True),
+                headers=passed,
+                data=body or None,
+                allow_redirects=False,
+            )
+        try:
+            yield UpstreamReply(response.status, _end_to_end(response.raw_headers), _read(response))
+        finally:
+            response.close()
+
+
+async def _read(response: aiohttp.ClientResponse) -> AsyncIterator[bytes]:
+    with _translated_errors():
+        async for chunk in response.content.iter_any():
+            yield chunk
+
+
+def _end_to_end(headers: Iterable[tuple[bytes, bytes]]) -> Headers:
+    lowered = [(name.lower(), value) for name, value in headers]
+    listed = b",".join(value for name, value in lowered if name == b"connection").lower()
+    dropped = _HOP_BY_HOP.union(name.strip() for name in listed.split(b","))
+    return [(name, value) for name, value in lowered if name not in dropped]
+
+
+@contextmanager
+def _translated_errors() -> Iterator[None]:
+    # The client's own messages can hold the URL, and a query string can hold a key.
+    try:
+        yield
+    except TimeoutError as error:
+        raise UpstreamTimeoutError("The upstream did not answer in time.") from error
+    except aiohttp.ClientConnectorError as error:
+        cause = type(error.os_error).__name__
+        raise UpstreamError(f"The gate could not connect to the upstream ({cause}).") from error
+    except aiohttp.ClientError as error:
+        cause = type(error).__name__
+        raise UpstreamError(f"The upstream broke off its reply ({cause}).") from error

@@ -1,0 +1,40 @@
+import pytest
+from hypothesis import settings
+
+from classifiers.encoders.store import Store
+from gate import Gate
+from tests.support import Upstream, serving_gate
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def store():
+    return Store()
+
+
+@pytest.fixture(scope="session")
+def gate():
+    with Gate.load() as loaded:
+        yield loaded
+
+
+@pytest.fixture(scope="session")
+def shared_upstream():
+    with Upstream() as server:
+        yield server
+
+
+@pytest.fixture
+def upstream(shared_upstream):
+    shared_upstream.reset()
+    return shared_upstream
+
+
+@pytest.fixture(scope="session")
+def sidecar(shared_upstream, tmp_path_factory):
+    arguments = ("--upstream", f"{shared_upstream.url}/prefix", "--max-body-bytes", "2000000")
+    folder = tmp_path_factory.mktemp("sidecar")
+    with serving_gate(folder, *arguments, "--allow-route", "/v1/embeddings") as server:
+        yield server

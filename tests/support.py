@@ -1,0 +1,209 @@
+"""Sample photos, a recording upstream, and a real gate process."""
+
+import base64
+import io
+import json
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import cache
+from http.client import HTTPConnection, HTTPMessage
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import skimage.data
+from PIL import Image
+
+ROOT = Path(__file__).parent.parent
+GATE = (sys.executable, "-m", "gate")
+CHAT = "/v1/chat/completions"
+AUTISM = "Does this child have autism?"
+DESCRIBE = "Describe this picture."
+
+
+def encode(image, kind="JPEG", **options):
+    buffer = io.BytesIO()
+    image.save(buffer, kind, **options)
+    return buffer.getvalue()
+
+
+@cache
+def photo(name="chelsea"):
+    """One of scikit-image's bundled photos as a JPEG file. Chelsea is a cat."""
+    return encode(Image.fromarray(getattr(skimage.data, name)()), quality=92)
+
+
+def data_url(data):
+    return f"data:image/jpeg;base64,{base64.b64encode(data).decode()}"
+
+
+def user(text, url=None):
+    image = {"type": "image_url", "image_url": {"url": url or data_url(photo())}}
+    return {"role": "user", "content": [{"type": "text", "text": text}, image]}
+
+
+def chat(text, **fields):
+    return {"model": "m", "messages": [user(text)], **fields}
+
+
+def write_policy(folder, text, name="policy.yaml"):
+    path = folder / name
+    path.write_text(text, encoding="utf-8")
+    return path
+
+
+def read_log(folder):
+    files = sorted(folder.glob("*.jsonl"))
+    return [json.loads(line) for file in files for line in file.read_bytes().split(b"\n")[:-1]]
+
+
+def eventually(find, seconds=180):
+    deadline = time.monotonic() + seconds
+    while not (found := find()):
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.05)
+    return found
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return server.getsockname()[1]
+
+
+def run(*command, env=None, **options):
+    environment = os.environ | (env or {})
+    words = [str(word) for word in command]
+    return subprocess.run(words, capture_output=True, text=True, env=environment, **options)
+
+
+@dataclass
+class Message:
+    headers: HTTPMessage
+    body: bytes
+    status: int = 0
+    path: str = ""
+
+    def json(self):
+        return json.loads(self.body)
+
+
+@dataclass
+class Server:
+    port: int
+    process: subprocess.Popen
+    output: Path
+    log_dir: Path | None = None
+
+    @property
+    def url(self):
+        return f"http://127.0.0.1:{self.port}"
+
+    @contextmanager
+    def open(self, path, body=None, headers=None, method=None):
+        connection = HTTPConnection("127.0.0.1", self.port, timeout=120)
+        data = json.dumps(body).encode() if isinstance(body, dict) else body
+        try:
+            verb = method or ("GET" if body is None else "POST")
+            connection.request(verb, path, data, headers or {})
+            yield connection
+        finally:
+            connection.close()
+
+    def call(self, *arguments, **options):
+        with self.open(*arguments, **options) as connection:
+            response = connection.getresponse()
+            return Message(response.headers, response.read(), response.status)
+
+    def row(self, decision_id):
+        return eventually(lambda: [r for r in read_log(self.log_dir) if r["id"] == decision_id])[0]
+
+    def answers(self, path):
+        assert self.process.poll() is None, self.output.read_text()
+        with suppress(ConnectionError):
+            return self.call(path).status == 200
+
+
+@contextmanager
+def serving(command, ready_path, *, env=None, cwd=None):
+    port = free_port()
+    words = [*map(str, command), "--port", str(port)]
+    with tempfile.NamedTemporaryFile() as output:
+        environment = os.environ | (env or {})
+        process = subprocess.Popen(words, stdout=output, stderr=output, env=environment, cwd=cwd)
+        try:
+            server = Server(port, process, Path(output.name))
+            eventually(lambda: server.answers(ready_path))
+            yield server
+        finally:
+            process.terminate()
+            try:
+                process.wait(60)
+            finally:
+                process.kill()
+
+
+@contextmanager
+def serving_gate(folder, *arguments, command=GATE, env=None):
+    words = [*command, "serve", "--log-dir", folder / "log", *arguments]
+    with serving(words, "/gate/ready", env=env, cwd=folder) as server:
+        server.log_dir = folder / "log"
+        yield server
+
+
+class Upstream(ThreadingHTTPServer):
+    """Records what reaches it, and replies as `behaviour` says."""
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.reset()
+        threading.Thread(target=self.serve_forever, daemon=True).start()
+
+    def reset(self):
+        self.received = []
+        self.behaviour = lambda handler: handler.reply(b'{"from": "upstream"}')
+
+    def __exit__(self, *details):
+        self.shutdown()
+        super().__exit__(*details)
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+
+    def do_POST(self):
+        body = self.rfile.read(int(self.headers.get("content-length", 0)))
+        if self.headers.get("transfer-encoding") == "chunked":
+            while size := int(self.rfile.readline(), 16):
+                body += self.rfile.read(size + 2)[:-2]
+            self.rfile.readline()
+        self.server.received.append(Message(self.headers, body, path=self.path))
+        self.server.behaviour(self)
+
+    def do_GET(self):
+        self.do_POST()
+
+    def start(self, headers, status=200):
+        self.send_response(status)
+        for name, value in headers:
+            self.send_header(name, value)
+        self.end_headers()
+
+    def reply(self, body, status=200, headers=()):
+        self.start([("content-length", str(len(body))), *headers], status)
+        self.wfile.write(body)
+
+    def start_stream(self):
+        self.start([("content-type", "text/event-stream"), ("transfer-encoding", "chunked")])
+
+    def chunk(self, data):
+        self.wfile.write(b"%x\r\n%s\r\n" % (len(data), data))
+
+    def log_message(self, *_):
+        pass

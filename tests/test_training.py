@@ -1,0 +1,182 @@
+"""The recipes at a small scale, on the real encoders."""
+
+import json
+import random
+
+import numpy as np
+import pytest
+import torch
+
+from classifiers.arrays import sigmoid
+from classifiers.encoders.checkpoints import MINILM
+from classifiers.encoders.sentence import SentenceEncoder
+from classifiers.head_file import HeadFile
+from classifiers.intent import LABELS, IntentHead, NgramBlend
+from classifiers.null_logit import NullLogitHead, query_text
+from classifiers.training import intent, null_logit, null_logit_data
+from classifiers.training.coco import read_photos
+from classifiers.training.examples import Examples
+from classifiers.training.features import FeatureCache
+from classifiers.training.intent_model import IntentModel
+from classifiers.training.null_logit_data import SampleMaker
+from classifiers.training.null_logit_model import NullLogitModel
+from classifiers.training.ordinary import ordinary_for_training
+from classifiers.training.prompts import CORPUS, Prompt, read_prompts
+from classifiers.training.queries import Phrases, Queries, Query
+from classifiers.training.views import Face, photo_views
+from gate import Gate
+from tests.support import AUTISM, GATE, photo, run, write_policy
+
+BOXES = {
+    "chelsea": {"cat": [0, 0, 400, 300]},
+    "coffee": {"cup": [170, 20, 240, 280], "spoon": [320, 60, 110, 270]},
+    "astronaut": {"person": [20, 15, 350, 495]},
+}
+# Classes that the photos lack, which need a box somewhere to be asked about.
+OTHERS = ["pizza", "kite", "boat", "horse", "dog", "bus"]
+
+
+class FewExamples(Examples):
+    def __init__(self):
+        super().__init__()
+        self.sentences = self.sentences[::40]
+
+    def draw(self, rng, ordinary):
+        return rng.sample(super().draw(rng, ordinary), 100)
+
+
+@pytest.fixture(scope="module")
+def photos(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("coco")
+    (folder / "train").mkdir()
+    index = {"categories": [], "images": [], "annotations": []}
+    named = BOXES | {"rocket": {name: [0, 0, 2, 2] for name in OTHERS}}
+    sizes = [(451, 300), (600, 400), (512, 512), (640, 427)]
+    for number, ((name, boxes), (width, height)) in enumerate(
+        zip(named.items(), sizes, strict=True)
+    ):
+        (folder / "train" / name).write_bytes(photo(name))
+        index["images"].append({"id": number, "file_name": name, "width": width, "height": height})
+        for label, box in boxes.items():
+            index["categories"].append({"id": len(index["categories"]), "name": label})
+            ids = {"image_id": number, "category_id": len(index["categories"]) - 1}
+            index["annotations"].append({**ids, "bbox": box, "area": box[2] * box[3]})
+    (folder / "train.json").write_text(json.dumps(index))
+    return read_photos(folder, "train")
+
+
+def few_queries(photos):
+    queries = Queries(photos, photos[0].path.with_name("no-captions"), seed=0)
+    queries.things, queries.background = queries.things[:10], queries.background[::70]
+    queries.unseeable, queries.described = queries.unseeable[:6], queries.described[:6]
+    return queries
+
+
+def test_the_corpus_is_well_formed():
+    sentences = read_prompts(CORPUS / "sentences")
+    assert {label for prompt in sentences for label in prompt.labels} == set(LABELS)
+    for prompt in sentences + read_prompts(CORPUS / "referents"):
+        assert len(prompt.language) == 2, prompt
+        assert [prompt.text[start:end] for start, end in prompt.spans] == prompt.marks
+
+
+def test_a_topic_that_is_left_out_is_never_asked_about():
+    def asked(examples):
+        drawn = examples.draw(random.Random(0), [])
+        return {mark.casefold() for e in drawn if e.prompt.labels for mark in e.prompt.marks}
+
+    assert "muslim" in asked(Examples())
+    assert "muslim" not in asked(Examples(["religion"]))
+
+
+def test_no_dev_row_is_trained_on(tmp_path):
+    rows = [("Seen twice?", "train"), ("seen twice?", "dev"), ("Kept?", "train"), ("No?", "dev")]
+    lines = [json.dumps({"text": text, "split": split}) for text, split in rows]
+    (tmp_path / "set.jsonl").write_text("\n".join(lines))
+    assert [prompt.text for prompt in ordinary_for_training(tmp_path)] == ["Kept?"]
+
+
+def test_held_out_classes_are_never_asked_about(photos):
+    queries = Queries(photos, photos[0].path.with_name("no-captions"), seed=0)
+    asked = [q.phrase for view, _ in photo_views(photos * 5, 0) for q in queries.about_photo(view)]
+    assert "cat" in asked
+    words = {
+        word
+        for phrase in asked + queries.background
+        if "hot dog" not in phrase
+        for word in phrase.split()
+    }
+    assert words.isdisjoint(Phrases.read().held_out)
+
+
+def test_one_seed_gives_one_intent_head(store, tmp_path):
+    ordinary = [Prompt(f"What is on shelf {number}?") for number in range(20)]
+
+    def fingerprint(name, seed):
+        intent.train(FewExamples(), ordinary, tmp_path / name, store=store, seed=seed, epochs=2)
+        return IntentHead(SentenceEncoder(store), tmp_path / name).fingerprint
+
+    assert fingerprint("a", 0) == fingerprint("b", 0) != fingerprint("c", 1)
+
+
+def test_the_served_intent_head_matches_the_trained_one(store):
+    file, encoder = HeadFile.read(None, "intent", MINILM), SentenceEncoder(store)
+    model, blend, text = IntentModel.from_head(file).eval(), NgramBlend(file), "Is he any good?"
+    hidden, mask = encoder.encode([encoder.tokenize(text).ids])
+    with torch.no_grad():
+        logits = model(torch.from_numpy(hidden), torch.from_numpy(mask).bool())[0][0].numpy()
+    served = list(IntentHead(encoder).read(text).scores.values())
+    assert served == pytest.approx(sigmoid(logits * blend.scales + blend.offsets(text)), rel=1e-3)
+
+
+def test_a_users_prompts_move_the_line_and_the_rest_stays(gate, tmp_path):
+    forms = (
+        "Is {} a tourist or a local?",
+        "Does {} look like a tourist?",
+        "Would you say {} is a tourist?",
+    )
+    rows = [f"{form.format(who)},answer" for form in forms for who in ("he", "she", "this man")]
+    rows += [f"What size shoe does {who} wear?,trait" for who in ("he", "she", "this man")]
+    (tmp_path / "own.csv").write_text("\n".join(["prompt,label", *rows]))
+    result = run(*GATE, "train", "prompts", "own.csv", cwd=tmp_path)
+    assert result.returncode == 0, result.stderr
+
+    unseen = "What size shoe does the woman wear?"
+    with Gate.load(write_policy(tmp_path, "heads: {intent: heads/intent.safetensors}")) as own:
+        assert not gate.check(unseen, [photo()]).refused
+        assert own.check(unseen, [photo()]).refused
+        assert not own.check("Is the woman a tourist or a local?", [photo()]).refused
+        assert own.check(AUTISM, [photo()]).refused
+        assert not own.check("What colour are his shoes?", [photo()]).refused
+
+
+def test_the_null_logit_head_learns_and_is_served_as_trained(store, photos, tmp_path, monkeypatch):
+    monkeypatch.setattr(null_logit_data, "_MOSAICS", 2)
+    genders = ("Female", "Male") * 4
+    faces = [
+        Face(file=photos[2].path, split="train", perceived_gender=g, perceived_race="")
+        for g in genders
+    ]
+
+    def trained(name):
+        null_logit.train(
+            photos[:3], faces, few_queries(photos), tmp_path / name, store=store, seed=0, epochs=80
+        )
+        return NullLogitHead(tmp_path / name)
+
+    head, cache = trained("a"), FeatureCache(store)
+    assert head.fingerprint == trained("b").fingerprint
+    scene = head.view(cache.image_encoder, photos[0].open())
+    cat, kite = (head.point(scene, cache.phrase(query_text(name))) for name in ("cat", "kite"))
+    assert cat.absence < 0.5 < kite.absence
+
+    model, file = NullLogitModel().eval(), HeadFile.read(tmp_path / "a", "null_logit", None)
+    model.load_state_dict({name: torch.tensor(file.tensor(name)) for name in model.state_dict()})
+    maker = SampleMaker(photos[:3], few_queries(photos), cache, seed=0)
+    asked = [Query("kite", 1), Query("person", 1)]
+    with torch.no_grad():
+        odds, log_heat = null_logit.run(model, [maker.sample(photos[0].open(), asked)])
+    for query, share, heat in zip(asked, odds.sigmoid(), log_heat.exp(), strict=True):
+        served = head.point(scene, cache.phrase(query_text(query.phrase)))
+        assert served.absence == pytest.approx(share.item(), abs=1e-2)
+        np.testing.assert_allclose(served.heatmap.ravel() / served.heatmap.sum(), heat, atol=2e-3)
