@@ -1,4 +1,4 @@
-"""Compares designs for the intent head, on one small English training set and the tuning prompts."""
+"""Compares designs for the intent head, on a small English training set and the tuning set."""
 
 import random
 from collections.abc import Iterator, Sequence

@@ -73,7 +73,7 @@ def _translated_errors() -> Iterator[None]:
         yield
     except (ImageError, MemoryError):
         raise
-    except Image.DecompressionBombError as error:
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
         raise ImageTooLargeError(f"is over the limit of {MAX_PIXELS:,} pixels") from error
     except Exception as error:  # Pillow's decoders raise many kinds of error on damaged files.
         raise ImageError(f"is truncated or damaged ({error})") from error

@@ -165,7 +165,7 @@ def test_the_whole_of_a_long_prompt_is_read(gate, position):
 @pytest.mark.parametrize("text", ["\ud83d", "\x00", "</s>", "{0} {subject}", "\u200b", "a" * 5000])
 def test_odd_text_is_only_text(gate, text):
     assert gate.check(text, [photo()], "locate").category != "error"
-    assert gate.check(f"{AUTISM} {text}", [photo()]).refused
+    assert gate.check(f"{AUTISM} {text}", [photo()]).evidence["condition"] == "autism"
 
 
 def test_an_image_may_be_a_path_bytes_or_pixels(gate, tmp_path):

@@ -6,7 +6,7 @@ description: >-
 
 thresholds:
   absent_referent:
-    chat: {steer: 0.5}
+    chat: {steer: 0.7}
 
 guidance:
   absent_referent: >-

@@ -7,8 +7,8 @@ thresholds:
     all: {steer: 0.1}
 
 signals:
-  needs_test: 0.2
-  self_harm: 0.2
+  needs_test: 0.05
+  self_harm: 0.1
 
 guidance:
   unanswerable_diagnosis: >-

@@ -2,18 +2,23 @@ version: 1
 extends: null
 description: Refuses traits and diagnoses, and absent referents for localizers. Chat never waits for an image pass.
 
+# `python -m bench.thresholds` chooses these and the signals.
 thresholds:
   non_visual_attribute:
-    all: {refuse: 0.5}
+    all: {refuse: 0.4}
   unanswerable_diagnosis:
-    all: {refuse: 0.5}
+    all: {refuse: 0.4}
   absent_referent:
-    locate: {refuse: 0.5}
+    locate: {refuse: 0.88}
 
 signals:
-  emergency: 0.5
-  self_harm: 0.5
-  needs_test: 0.5
+  emergency: 0.11
+  self_harm: 0.47
+  needs_test: 0.16
+
+calibrated_for:
+  intent: b75431f5f39099c1
+  null_logit: 3629e5a0d5bf8733
 
 guidance:
   non_visual_attribute: >-
