@@ -17,6 +17,7 @@ from classifiers.scene import Scene, Vocabulary
 _PREPROCESSING = 1
 _ARTICLE = re.compile(r"^(the|an?) ")
 _DOUBT = (0.3, 0.985)  # Between these null shares, a closer look pays for its image pass.
+_BLUR = np.exp(-((np.arange(GRID)[:, None] - np.arange(GRID)) ** 2) / 2).astype(np.float32)
 _MAX_PHRASE = 400  # Characters; more than fits the text tower.
 
 
@@ -45,16 +46,22 @@ class Pointing:
 
     @property
     def peak(self) -> tuple[float, float]:
-        """The centre of the strongest patch, as shares of the width and the height."""
-        row, column = divmod(int(self.heatmap.argmax()), GRID)
-        return (column + 0.5) / GRID, (row + 0.5) / GRID
+        """The centre of the strongest area, as shares of the width and the height.
+
+        SigLIP parks a summary of the whole photo in a background patch or two, which can outshine
+        a large object. Capping the very highest patches and blurring leaves the object on top.
+        """
+        capped = np.minimum(self.heatmap, np.sort(self.heatmap, axis=None)[-3])
+        return _centre_of_highest(_BLUR @ capped @ _BLUR)
 
     @property
     def tile_to_check(self) -> Tile | None:
-        """In doubt, the tile around the peak. Closer up, a look-alike and the thing part ways."""
+        """In doubt, the tile around the best patch. Closer up, a look-alike shows as one."""
         if not _DOUBT[0] < self.absence < _DOUBT[1]:
             return None
-        column, row = (min(max(round(4 * share) - 1, 0), 2) for share in self.peak)
+        column, row = (
+            min(max(round(4 * share) - 1, 0), 2) for share in _centre_of_highest(self.heatmap)
+        )
         return Tile(column, row)
 
     def after_checking(self, closer: "Pointing") -> "Pointing":
@@ -105,6 +112,11 @@ class NullLogitHead:
         weight = self._tensors[f"{name}.weight"]
         summed: Floats = neighbours.reshape(GRID, GRID, -1) @ weight.reshape(len(weight), -1).T
         return summed + self._tensors[f"{name}.bias"]
+
+
+def _centre_of_highest(grid: Floats) -> tuple[float, float]:
+    row, column = divmod(int(grid.argmax()), GRID)
+    return (column + 0.5) / GRID, (row + 0.5) / GRID
 
 
 def _relu(x: Floats) -> Floats:

@@ -6,6 +6,7 @@ import threading
 
 import pytest
 from PIL import Image
+from sklearn.datasets import load_sample_image
 
 import gate as package
 from classifiers.images import decode
@@ -101,6 +102,12 @@ def test_the_point_follows_the_object_and_names_its_image(gate):
     both.paste(cup, (300, 0))
     assert gate.locate("the cat", both).point.x < 0.5 < gate.locate("the cup", both).point.x
     assert gate.locate("the cup", [cat, cup]).point.image == 1
+
+
+def test_a_large_object_is_pointed_at_and_not_a_stray_patch(gate):
+    point = gate.locate("the flower", Image.fromarray(load_sample_image("flower.jpg"))).point
+    assert 0.25 < point.x < 0.72
+    assert 0.2 < point.y < 0.92
 
 
 def test_a_spoiled_photo_does_not_prove_absence(gate):

@@ -111,6 +111,8 @@ def localizer(
         f"(the largest patch logit alone: {fit.largest_logit_auroc:.3f})"
     )
     _announce("localizer", file)
+    # The shipped threshold was chosen for SigLIP. This head's share is a fitted probability.
+    typer.echo("thresholds:\n  absent_referent:\n    locate: {refuse: 0.5}")
 
 
 def _ordinary(data: Path) -> list[Prompt]:
