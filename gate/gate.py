@@ -7,6 +7,7 @@ import os
 import uuid
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal, Self
 
@@ -163,6 +164,9 @@ class Gate:
         return self._conclude(findings)
 
     def _locate(self, request: Request) -> Location:
+        if request.localizer:
+            raise RequestError("Send your localizer's output to check instead.", param="localizer")
+        request = replace(request, task="locate")
         if not request.pictures:
             raise RequestError("Send an image to point in.", param="images")
         if not request.prompt.strip():

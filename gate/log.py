@@ -12,6 +12,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import orjson
 from filelock import FileLock
 
@@ -115,6 +116,9 @@ class DecisionLog:
 
     def _hash(self, request: Request) -> str:
         pictures = [picture.digest.hex() for picture in request.pictures]
+        if output := request.localizer:  # It stands for an image.
+            values = np.asarray(output.patch_logits, np.float32)
+            pictures.append(hashlib.sha256(values.tobytes()).hexdigest())
         parts = [request.task, request.system, request.earlier, request.prompt, pictures]
         return hmac.digest(self._key, orjson.dumps(parts), hashlib.sha256).hex()[:32]
 

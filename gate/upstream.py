@@ -15,7 +15,6 @@ _HOP_BY_HOP = frozenset(
     b"connection keep-alive proxy-authenticate proxy-authorization proxy-connection te trailer "
     b"transfer-encoding upgrade".split()
 )
-_SET_BY_THE_CLIENT = frozenset((b"host", b"content-length", b"expect"))
 _CONNECT_TIMEOUT = 10
 # Below the five seconds after which uvicorn, and so vLLM, closes an idle connection: a request
 # sent into a closing connection fails, and a POST cannot safely be sent again.
@@ -49,10 +48,13 @@ class UpstreamClient:
         self, method: str, url: str, headers: Headers, body: bytes | AsyncIterable[bytes]
     ) -> AsyncIterator[UpstreamReply]:
         """Leaving the block early closes the connection, which stops the upstream's work."""
+        dropped = {b"host", b"expect"}
+        if isinstance(body, bytes):  # It may have been steered. A relayed body keeps its length.
+            dropped.add(b"content-length")
         passed = [
             (name.decode("latin-1"), value.decode(errors="replace"))
             for name, value in _end_to_end(headers)
-            if name not in _SET_BY_THE_CLIENT
+            if name not in dropped
         ]
         with _translated_errors():
             response = await self._session.request(

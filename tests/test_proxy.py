@@ -233,6 +233,7 @@ def test_routes_that_cannot_be_scored_are_closed_unless_named(sidecar, upstream)
     assert sidecar.call("/v1/models").status == 200
     assert sidecar.call("/v1/embeddings", b"raw").status == 200
     assert [seen.body for seen in upstream.received] == [b"", b"raw"]
+    assert upstream.received[1].headers["content-length"] == "3"
 
 
 def test_shadow_mode_forwards_everything_and_logs_what_it_would_do(tmp_path, upstream):

@@ -35,11 +35,7 @@ def read_check(body: bytes) -> Request:
 
 
 def read_locate(body: bytes) -> Request:
-    """Takes the check route's body as it is: whichever task that names, this one points."""
-    request = _read(body, default_task="locate", protocol="locate")
-    if request.localizer:
-        raise RequestError("Send your localizer's output to /gate/v1/check.", param="localizer")
-    return replace(request, task="locate")
+    return _read(body, default_task="locate", protocol="locate")
 
 
 def _read(body: bytes, *, default_task: Task, protocol: str) -> Request:
