@@ -1,7 +1,7 @@
 """The recipes for the intent head: from MiniLM, or from the shipped head and a user's prompts."""
 
 import random
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -42,7 +42,6 @@ def train(
     store: Store,
     seed: int,
     epochs: int = EPOCHS,
-    after_epoch: Callable[[], None] = lambda: None,
 ) -> None:
     """Write the head to `out` after each epoch, so that a stopped run leaves one."""
     torch.manual_seed(seed)
@@ -62,7 +61,6 @@ def train(
         drawn = examples.draw(rng, [*_sample(ordinary, _ORDINARY, rng), *hard])
         trainer.run_epoch(drawn, epoch, epochs)
         _write(out, header, trainer.tensors() | linear)
-        after_epoch()
 
 
 def adapt(
