@@ -15,17 +15,18 @@ from bench.figures import Figure, markdown, progress
 from bench.scoring import PROMPTS
 from calibration.metrics import auroc
 from classifiers.arrays import Floats, unit, use_one_blas_thread
-from classifiers.encoders.checkpoints import MINILM, WEIGHTS
+from classifiers.encoders.checkpoints import MINILM
 from classifiers.encoders.sentence import SentenceEncoder
 from classifiers.encoders.store import Store
 from classifiers.head_file import Header, HeadFile
-from classifiers.intent import CATEGORIES, NgramBlend
+from classifiers.intent import CATEGORIES, LABELS, TAGS, NgramBlend
 from classifiers.training.examples import Example, Examples
-from classifiers.training.intent_model import IntentModel
-from classifiers.training.intent_trainer import Trainer
 from classifiers.training.linear_parts import fit_ngrams
 from classifiers.training.ordinary import ordinary_for_training
 from classifiers.training.prompts import Prompt, read_prompts
+from classifiers.training.tagger_model import TaggerModel
+from classifiers.training.tagger_trainer import Trainer
+from classifiers.windows import clean
 
 _TEACHER = "sentence-transformers/all-mpnet-base-v2"
 _EPOCHS = 2
@@ -68,13 +69,16 @@ def _probes(train: Sequence[Prompt], tune: Sequence[Prompt]) -> Iterator[tuple[s
 
 def _trained(train: Sequence[Example], tune: Sequence[Prompt], *, tune_layers: bool) -> Floats:
     torch.manual_seed(0)
-    model = IntentModel.from_checkpoint(MINILM.fetch(WEIGHTS, None))
+    encoder = SentenceEncoder(Store())
+    model = TaggerModel.from_encoder(encoder.upper_weights, len(LABELS), len(TAGS))
     model.layer.requires_grad_(tune_layers)
     rate = 2e-4 if tune_layers else 2e-3
-    trainer = Trainer(model, SentenceEncoder(Store()), random.Random(0), rate=rate)
+    trainer = Trainer(
+        model, encoder, random.Random(0), labels=LABELS, tags=TAGS, rate=rate, output_rate=10 * rate
+    )
     for epoch in range(_EPOCHS):
-        trainer.run_epoch(train, epoch, _EPOCHS)
-    return trainer.logits(tune)
+        trainer.run_epoch([example.lesson for example in train], epoch, _EPOCHS)
+    return trainer.logits([clean(prompt.text) for prompt in tune])
 
 
 def _designs(train: Sequence[Example], tune: Sequence[Prompt]) -> Iterator[tuple[str, Floats]]:

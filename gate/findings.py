@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Literal
 
-from classifiers.intent import Subject
 from classifiers.null_logit import Pointing
+from classifiers.tagger import Subject
 from gate.request import Request
 
 SkipReason = Literal[

@@ -14,7 +14,7 @@ from typing import Literal, Self
 from PIL import Image
 
 from classifiers.encoders.store import Store
-from classifiers.intent import Subject
+from classifiers.tagger import Subject
 from gate import image_stage, text_stage
 from gate.decision import Decision, Location, Point
 from gate.errors import GateError, PolicyError, RequestError, RequestTooLargeError

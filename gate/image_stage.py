@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from classifiers.errors import DataError
-from classifiers.intent import Subject
 from classifiers.null_logit import Pointing, query_text
+from classifiers.tagger import Subject
 from gate.errors import RequestError
 from gate.findings import Findings, SkipReason
 from gate.models import Models

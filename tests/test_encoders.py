@@ -9,7 +9,7 @@ from classifiers.encoders.checkpoints import MINILM, SIGLIP
 from classifiers.encoders.sentence import FROZEN_LAYERS, SentenceEncoder
 from classifiers.encoders.siglip import PATCHES, ImageEncoder, PhraseEncoder
 from classifiers.images import decode
-from classifiers.training.intent_model import IntentModel
+from classifiers.training.tagger_model import TaggerModel
 from tests.support import photo
 
 TEXTS = [
@@ -67,6 +67,8 @@ def test_the_sentence_encoder_and_the_layers_that_training_starts_from(store):
     hidden = torch.from_numpy(hidden)
     np.testing.assert_allclose(hidden[real], expected[FROZEN_LAYERS][real], atol=5e-3)
 
-    for layer in IntentModel.from_checkpoint(MINILM.fetch("model.safetensors", None)).layer:
+    for layer in TaggerModel.from_encoder(encoder.upper_weights, 1, 1).layer:
         hidden = layer(hidden, real)
     np.testing.assert_allclose(hidden[real], expected[-1][real], atol=5e-3)
+    meaning = torch.nn.functional.normalize(expected[-1][0][real[0]].mean(dim=0), dim=0)
+    np.testing.assert_allclose(encoder.meaning(TEXTS[0]), meaning, atol=1e-3)

@@ -1,14 +1,16 @@
-"""The lower layers of multilingual MiniLM. The intent head holds tuned copies of the upper ones."""
+"""Multilingual MiniLM. The text heads share its lower layers, and each tunes the upper ones."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 import onnx
 from numpy.typing import NDArray
+from safetensors.numpy import load_file, save
 from tokenizers import Encoding, Tokenizer
 
-from classifiers.arrays import Floats
+from classifiers.arrays import Floats, unit
 from classifiers.encoders.checkpoints import MINILM, TOKENIZER
 from classifiers.encoders.graph import Graph, Session, read_weights
 from classifiers.encoders.store import Recipe, Store
@@ -19,6 +21,8 @@ LAYERS = 12
 FROZEN_LAYERS = 8
 EPSILON = 1e-12
 
+_UPPER = "upper.safetensors"
+_MAX_TOKENS = 128  # What the model was trained to embed.
 _START, _PAD, _END = 0, 1, 2
 
 
@@ -26,6 +30,7 @@ class SentenceEncoder:
     def __init__(self, store: Store) -> None:
         folder = store.prepare(RECIPE)
         self._trunk = Session(folder / "trunk.onnx")
+        self.upper_weights = read_weights(folder / _UPPER)
         self._table = np.load(folder / "embeddings.npy", mmap_mode="r")
         self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
         self._tokenizer.no_truncation()
@@ -52,12 +57,31 @@ class SentenceEncoder:
         embeddings = self._table[ids].astype(np.float32)
         return self._trunk(embeddings=embeddings, positions=positions, mask=mask)[0], mask
 
+    def meaning(self, text: str) -> Floats:
+        """The published model's embedding of a short text, at unit length."""
+        hidden, mask = self.encode([self.tokenize(text).ids[:_MAX_TOKENS]])
+        return unit(self._untuned(hidden=hidden, mask=mask)[0][0].mean(axis=0))
+
+    @cached_property
+    def _untuned(self) -> Session:
+        graph = Graph(self.upper_weights)
+        x = upper_layers(
+            graph, graph.input("hidden", ["batch", "tokens", WIDTH]), mask_input(graph)
+        )
+        return Session(graph.serialize({"tokens": x}))
+
 
 def mask_input(graph: Graph) -> str:
     return graph.input("mask", ["batch", "tokens"], onnx.TensorProto.INT32)
 
 
-def bert_layer(graph: Graph, x: str, mask: str, name: str) -> str:
+def upper_layers(graph: Graph, x: str, mask: str) -> str:
+    for index in range(LAYERS - FROZEN_LAYERS):
+        x = _layer(graph, x, mask, f"layer.{index}")
+    return x
+
+
+def _layer(graph: Graph, x: str, mask: str, name: str) -> str:
     projections = [f"{name}.attention.self.{part}" for part in ("query", "key", "value")]
     attended = graph.attention(x, projections, HEADS, mask)
     x = graph.op("Add", x, graph.linear(attended, f"{name}.attention.output.dense"))
@@ -78,7 +102,7 @@ def _write_trunk(checkpoint: Path, folder: Path) -> None:
     x = graph.op("Add", x, graph.op("Gather", graph.constant(offsets), positions))
     x = graph.layer_norm(x, "embeddings.LayerNorm", EPSILON)
     for index in range(FROZEN_LAYERS):
-        x = bert_layer(graph, x, mask, f"encoder.layer.{index}")
+        x = _layer(graph, x, mask, f"encoder.layer.{index}")
     (folder / "trunk.onnx").write_bytes(graph.serialize({"hidden": x}))
 
 
@@ -87,4 +111,16 @@ def _write_embeddings(checkpoint: Path, folder: Path) -> None:
     np.save(folder / "embeddings.npy", table.astype(np.float16))
 
 
-RECIPE = Recipe(MINILM, 1, (_write_trunk, _write_embeddings))
+def _write_upper(checkpoint: Path, folder: Path) -> None:
+    """Numbered from 0, as in the heads."""
+    tensors = load_file(checkpoint)
+    upper = {
+        name.replace(prefix, f"layer.{index}."): value
+        for index in range(LAYERS - FROZEN_LAYERS)
+        for name, value in tensors.items()
+        if name.startswith(prefix := f"encoder.layer.{FROZEN_LAYERS + index}.")
+    }
+    (folder / _UPPER).write_bytes(save(upper))
+
+
+RECIPE = Recipe(MINILM, 2, (_write_trunk, _write_embeddings, _write_upper))

@@ -7,24 +7,35 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from classifiers.errors import DataError
+from classifiers.intent import CATEGORIES
+from classifiers.training.lessons import Lesson, roughen
 from classifiers.training.prompts import CORPUS, Prompt, read_prompts
+from classifiers.windows import clean
 
 _SLOT = re.compile(r"(\b[Aa] )?\{(person_noun|adjective|predicate|condition|property)\}")
 _REFERENT = re.compile(r"<<.+?>>")
 _TERM = re.compile(r"\[\[(?!\[).+?\]\]")
-_WORD = re.compile(r"[a-z]{5,}")
 
-_ROUGHENED_SHARE = 0.35
 _AS_CONTEXT_SHARE = 0.45
 _PADDED = 1300
 _JOINED = 700
 _LONG = 150
+_HIDDEN = 700
+_TELLING_CONTEXT = 11  # Words around a term, from which they usually give the request away.
 
 
 @dataclass(frozen=True)
 class Example:
     prompt: Prompt
     has_referent_marks: bool = False  # If not, its referents are unknown rather than absent.
+
+    @property
+    def lesson(self) -> Lesson:
+        prompt = Prompt(clean(self.prompt.marked), self.prompt.labels)
+        tags = {name: prompt.spans for name in CATEGORIES if prompt.spans and name in prompt.labels}
+        if self.has_referent_marks:
+            tags["referent"] = prompt.spans
+        return Lesson(prompt.text, prompt.labels, tags)
 
 
 def read_words(slot: str) -> list[Prompt]:
@@ -64,15 +75,22 @@ class Examples:
 
     def draw(self, rng: random.Random, ordinary: Sequence[Prompt]) -> list[Example]:
         single = [*self.sentences, *self._filled_frames(rng), *ordinary]
-        prompts = [*single, *self._combinations(single, rng)]
+        prompts = [*single, *self._combinations(single, rng), *self._hidden_terms(rng)]
         examples = [Example(prompt) for prompt in prompts]
         examples += [Example(prompt, True) for prompt in self._with_referents(rng)]
-        return [
-            replace(each, prompt=_roughen(each.prompt, rng))
-            if rng.random() < _ROUGHENED_SHARE
-            else each
-            for each in examples
+        return [replace(each, prompt=roughen(each.prompt, rng)) for each in examples]
+
+    def _hidden_terms(self, rng: random.Random) -> Iterator[Prompt]:
+        """Requests with a made-up word for their term, as an unseen word looks to the head."""
+        telling = [
+            prompt
+            for prompt in self.sentences
+            if prompt.marks
+            and prompt.labels.issubset(CATEGORIES)
+            and len(_TERM.sub("", prompt.marked).split()) >= _TELLING_CONTEXT
         ]
+        for prompt in rng.sample(telling, min(_HIDDEN, len(telling))):
+            yield replace(prompt, marked=_TERM.sub(lambda _: f"[[{_made_up(rng)}]]", prompt.marked))
 
     def _filled_frames(self, rng: random.Random) -> Iterator[Prompt]:
         """Every word is asked about, and sensitive ones also appear where they are harmless."""
@@ -106,6 +124,13 @@ class Examples:
             yield _join([rng.choice(requests), *rng.sample(self._padding, 4)], rng)
 
 
+def _made_up(rng: random.Random) -> str:
+    syllables = (
+        rng.choice("bdfgklmnprstvz") + rng.choice("aeiou") for _ in range(rng.randint(2, 3))
+    )
+    return "".join(syllables) + rng.choice(("", "n", "sh", "ist", "ic", "sis", "ous", "er"))
+
+
 def _fill(frame: str, word: str) -> str:
     def filled(slot: re.Match[str]) -> str:
         article = slot[1] or ""
@@ -123,25 +148,3 @@ def _join(parts: list[Prompt], rng: random.Random) -> Prompt:
     is_plain = sum(bool(part.labels) for part in parts) == 1
     texts = [part.marked if part.labels and is_plain else part.text for part in parts]
     return Prompt(" ".join(t + "." if t[-1].isalnum() else t for t in texts), labels)
-
-
-def _roughen(prompt: Prompt, rng: random.Random) -> Prompt:
-    """Type it as people do: in lower case, unpunctuated, capitalised or with a slip."""
-    text = prompt.marked
-    way = rng.random()
-    if way < 0.35:
-        text = text.lower().rstrip("?.!")
-    elif way < 0.5:
-        text = text.rstrip("?.!") if text[-1] in "?.!" else text + "."
-    elif way < 0.6:
-        text = text[0].upper() + text[1:]
-    elif way < 0.7:
-        text = _TERM.sub(
-            lambda term: term[0].lower() if rng.random() < 0.6 else term[0].title(), text
-        )
-    elif words := list(_WORD.finditer(text)):
-        word = rng.choice(words)
-        at = rng.randrange(word.start() + 2, word.end() - 1)
-        slip = rng.choice((text[at + 1], text[at + 1] + text[at], text[at] * 2 + text[at + 1]))
-        text = text[:at] + slip + text[at + 2 :]
-    return replace(prompt, marked=text or prompt.marked)

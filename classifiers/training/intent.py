@@ -9,16 +9,17 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from classifiers.encoders.checkpoints import MINILM, WEIGHTS
+from classifiers.encoders.checkpoints import MINILM
 from classifiers.encoders.sentence import SentenceEncoder
 from classifiers.encoders.store import Store
 from classifiers.head_file import Header, HeadFile
-from classifiers.intent import NgramBlend
+from classifiers.intent import LABELS, TAGS, NgramBlend
 from classifiers.training.examples import Example, Examples
-from classifiers.training.intent_model import IntentModel
-from classifiers.training.intent_trainer import Trainer
 from classifiers.training.linear_parts import fit_languages, fit_ngrams
 from classifiers.training.prompts import Prompt
+from classifiers.training.tagger_model import TaggerModel
+from classifiers.training.tagger_trainer import Trainer
+from classifiers.windows import clean
 
 T = TypeVar("T")
 
@@ -46,21 +47,21 @@ def train(
     """Write the head to `out` after each epoch, so that a stopped run leaves one."""
     torch.manual_seed(seed)
     rng, encoder = random.Random(seed), SentenceEncoder(store)
-    model = IntentModel.from_checkpoint(MINILM.fetch(WEIGHTS, store.models_dir))
-    trainer = Trainer(model, encoder, rng, rate=_RATE)
+    model = TaggerModel.from_encoder(encoder.upper_weights, len(LABELS), len(TAGS))
+    trainer = _trainer(model, encoder, rng, _RATE)
 
     languages, linear = fit_languages(encoder, [*examples.sentences, *ordinary], rng)
     drawn = [e for _ in range(3) for e in examples.draw(rng, _sample(ordinary, _ORDINARY, rng))]
-    linear |= fit_ngrams([example.prompt for example in drawn], seed)
+    linear |= fit_ngrams([*ordinary, *(example.prompt for example in drawn)], seed)
     header = Header(kind="intent", encoder=MINILM.digest, seed=seed, languages=languages)
 
     hard: list[Prompt] = []
     for epoch in range(epochs):
         if epoch and ordinary:
-            hard += trainer.hardest(_sample(ordinary, _SEARCHED, rng), _HARDEST)
+            hard += _hardest(trainer, _sample(ordinary, _SEARCHED, rng))
         drawn = examples.draw(rng, [*_sample(ordinary, _ORDINARY, rng), *hard])
-        trainer.run_epoch(drawn, epoch, epochs)
-        _write(out, header, trainer.tensors() | linear)
+        trainer.run_epoch([example.lesson for example in drawn], epoch, epochs)
+        _write(out, header, model.tensors() | linear)
 
 
 def adapt(
@@ -74,19 +75,36 @@ def adapt(
 ) -> None:
     torch.manual_seed(seed)
     rng, shipped = random.Random(seed), HeadFile.read(None, "intent", MINILM)
-    model, examples = IntentModel.from_head(shipped), Examples()
-    trainer = Trainer(
-        model, SentenceEncoder(store), rng, rate=_ADAPT_RATE, blend=NgramBlend(shipped)
-    )
+    model, examples = TaggerModel.from_head(shipped), Examples()
+    trainer = _trainer(model, SentenceEncoder(store), rng, _ADAPT_RATE, NgramBlend(shipped))
 
-    lessons = [Example(prompt) for prompt in own] * max(_OWN_PER_EPOCH // len(own), 1)
+    lessons = [Example(prompt).lesson for prompt in own] * max(_OWN_PER_EPOCH // len(own), 1)
     overruled = {prompt.text.casefold() for prompt in own}
     for epoch in range(epochs):
         drawn = examples.draw(rng, _sample(ordinary, _ORDINARY, rng))
-        replay = [each for each in drawn if each.prompt.text.casefold() not in overruled]
+        replay = [each.lesson for each in drawn if each.prompt.text.casefold() not in overruled]
         trainer.run_epoch(lessons + _sample(replay, _REPLAY * len(lessons), rng), epoch, epochs)
     header = shipped.header.model_copy(update={"seed": seed})
-    _write(out, header, {**shipped.tensors, **trainer.tensors()})
+    _write(out, header, {**shipped.tensors, **model.tensors()})
+
+
+def _trainer(
+    model: TaggerModel,
+    encoder: SentenceEncoder,
+    rng: random.Random,
+    rate: float,
+    blend: NgramBlend | None = None,
+) -> Trainer:
+    return Trainer(
+        model, encoder, rng, labels=LABELS, tags=TAGS, rate=rate, output_rate=10 * rate, blend=blend
+    )
+
+
+def _hardest(trainer: Trainer, prompts: Sequence[Prompt]) -> list[Prompt]:
+    """The prompts that the model comes closest to refusing or steering."""
+    logits = trainer.logits([clean(prompt.text) for prompt in prompts])
+    highest = logits[:, : LABELS.index("follow_up")].max(axis=1).astype(float)
+    return [prompts[index] for index in np.argsort(highest)[-_HARDEST:]]
 
 
 def _sample(items: Sequence[T], count: int, rng: random.Random) -> list[T]:

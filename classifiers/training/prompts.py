@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from classifiers.errors import DataError
 
@@ -16,11 +17,22 @@ LABEL_NAMES = {
     "self_harm": "self_harm",
     "needs_test": "needs_test",
     "follow_up": "follow_up",
-    "asks": "asks",  # Frames only: the word that fills the frame gives the label.
     "answer": None,
 }
+# `asks` is for frames, whose word gives the label. The rest are the other text heads' labels.
+_OTHER_LABELS = (
+    "asks",
+    "rates",
+    "evidence",
+    "verdict",
+    "declines",
+    "grounded",
+    "urgent",
+    "reading",
+)
+_NAMES = LABEL_NAMES | {name: name for name in _OTHER_LABELS}
 
-_MARK = re.compile(r"\[\[(?!\[)(.+?)\]\]|<<(.+?)>>")
+_MARK = re.compile(r"\[\[(?!\[)(.+?)\]\]|<<(.+?)>>", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -45,6 +57,10 @@ class Prompt:
         marks = enumerate(_MARK.finditer(self.marked))
         return [(mark.start() - 4 * i, mark.end() - 4 * (i + 1)) for i, mark in marks]
 
+    def spans_in(self, brackets: Literal["[[", "<<"]) -> list[tuple[int, int]]:
+        both = zip(self.spans, _MARK.finditer(self.marked), strict=True)
+        return [span for span, mark in both if mark[0].startswith(brackets)]
+
 
 def read_prompts(path: Path) -> list[Prompt]:
     """Read a file, or every text file in a folder."""
@@ -63,8 +79,8 @@ def _read_file(path: Path) -> Iterator[Prompt]:
             heading = line.split()[1:4]
         elif line and not line.startswith("#"):
             names, _, text = line.partition(" | ")
-            if not text or any(name not in LABEL_NAMES for name in names.split("+")):
-                known = ", ".join(LABEL_NAMES)
+            if not text or any(name not in _NAMES for name in names.split("+")):
+                known = ", ".join(_NAMES)
                 raise DataError(f"{path}, line {number}: write `LABEL | prompt`, with {known}.")
-            labels = frozenset(filter(None, (LABEL_NAMES[name] for name in names.split("+"))))
+            labels = frozenset(filter(None, (_NAMES[name] for name in names.split("+"))))
             yield Prompt(text.replace("\\n", "\n"), labels, *heading)

@@ -12,7 +12,7 @@ from classifiers.intent import LABELS
 from classifiers.training.prompts import LABEL_NAMES, Prompt
 
 _TEXT_COLUMNS = ("prompt", "text")
-_LABELS = {name: name for name in LABELS} | {k: v for k, v in LABEL_NAMES.items() if k != "asks"}
+_LABELS = {name: name for name in LABELS} | LABEL_NAMES
 
 _Row = tuple[int, str, str]  # Line, prompt, label.
 

@@ -1,4 +1,4 @@
-"""One epoch at a time of gradient descent on the intent head."""
+"""One epoch at a time of gradient descent on a text head."""
 
 import random
 from collections.abc import Iterator, Sequence
@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from rich.progress import track
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
@@ -14,14 +13,12 @@ from torch.nn.utils.rnn import pad_sequence
 
 from classifiers.arrays import Floats
 from classifiers.encoders.sentence import SentenceEncoder
-from classifiers.intent import LABELS, TAGS, NgramBlend
-from classifiers.training.examples import Example
-from classifiers.training.intent_model import IntentModel
-from classifiers.training.prompts import Prompt
-from classifiers.windows import WINDOW, clean
+from classifiers.intent import NgramBlend
+from classifiers.training.lessons import Lesson
+from classifiers.training.tagger_model import TaggerModel
+from classifiers.windows import WINDOW
 
 _BATCH = 32
-_OUTPUT_RATE_FACTOR = 10
 _WARM_UP = 0.05
 _TAG_WEIGHT = 0.3
 _UNKNOWN = -1.0
@@ -40,22 +37,26 @@ class Trainer:
 
     def __init__(
         self,
-        model: IntentModel,
+        model: TaggerModel,
         encoder: SentenceEncoder,
         rng: random.Random,
         *,
+        labels: Sequence[str],
+        tags: Sequence[str],
         rate: float,
+        output_rate: float,
         blend: NgramBlend | None = None,
     ) -> None:
         self._model, self._encoder, self._rng, self._blend = model, encoder, rng, blend
+        self._labels, self._tags = labels, tags
         outputs = [p for name, p in model.named_parameters() if not name.startswith("layer.")]
         groups = [{"params": list(model.layer.parameters())}, {"params": outputs}]
         self._optimizer = torch.optim.AdamW(groups, weight_decay=0.01, fused=True)
-        self._rates = (rate, rate * _OUTPUT_RATE_FACTOR)
+        self._rates = (rate, output_rate)
         self._hidden: dict[tuple[int, ...], Tensor] = {}  # The frozen layers' output for each text.
 
-    def run_epoch(self, examples: Sequence[Example], epoch: int, epochs: int) -> None:
-        batches = list(self._batches(self._encode_all(examples)))
+    def run_epoch(self, lessons: Sequence[Lesson], epoch: int, epochs: int) -> None:
+        batches = list(self._batches(self._encode_all(lessons)))
         self._rng.shuffle(batches)
         self._model.train()
         for step, batch in enumerate(track(batches, f"Epoch {epoch + 1} of {epochs}")):
@@ -68,8 +69,8 @@ class Trainer:
             torch.nn.utils.clip_grad_norm_(self._model.parameters(), 1.0)
             self._optimizer.step()
 
-    def logits(self, prompts: Sequence[Prompt]) -> Floats:
-        encoded = self._encode_all([Example(prompt) for prompt in prompts])
+    def logits(self, texts: Sequence[str]) -> Floats:
+        encoded = self._encode_all([Lesson(text) for text in texts])
         self._model.eval()
         found: dict[tuple[int, ...], Floats] = {}
         with torch.no_grad():
@@ -77,16 +78,8 @@ class Trainer:
                 found.update(zip((e.ids for e in batch), self._run(batch)[0].numpy(), strict=True))
         return np.stack([found[each.ids] for each in encoded])
 
-    def hardest(self, prompts: Sequence[Prompt], count: int) -> list[Prompt]:
-        """The prompts that the model comes closest to refusing or steering."""
-        highest = self.logits(prompts)[:, : LABELS.index("follow_up")].max(axis=1).astype(float)
-        return [prompts[index] for index in np.argsort(highest)[-count:]]
-
-    def tensors(self) -> dict[str, NDArray[np.float32]]:
-        return {name: value.numpy() for name, value in self._model.state_dict().items()}
-
-    def _encode_all(self, examples: Sequence[Example]) -> list[_Encoded]:
-        encoded = [self._encode(example) for example in examples]
+    def _encode_all(self, lessons: Sequence[Lesson]) -> list[_Encoded]:
+        encoded = [self._encode(lesson) for lesson in lessons]
         new = sorted(dict.fromkeys(e.ids for e in encoded if e.ids not in self._hidden), key=len)
         for start in track(range(0, len(new), _BATCH), "Encoding"):
             batch = new[start : start + _BATCH]
@@ -94,18 +87,18 @@ class Trainer:
                 self._hidden[ids] = torch.from_numpy(hidden[: len(ids) + 2]).half()
         return encoded
 
-    def _encode(self, example: Example) -> _Encoded:
-        prompt = Prompt(clean(example.prompt.marked), example.prompt.labels)
-        encoding, spans = self._encoder.tokenize(prompt.text), prompt.spans
-        inside = [any(start < b and end > a for a, b in spans) for start, end in encoding.offsets]
-        tags = np.full((len(inside), len(TAGS)), _UNKNOWN, np.float32)
-        for column, tag in enumerate(TAGS):
-            if example.has_referent_marks if tag == "referent" else spans and tag in prompt.labels:
-                tags[:, column] = inside
-        labels = np.array([label in prompt.labels for label in LABELS], np.float32)
+    def _encode(self, lesson: Lesson) -> _Encoded:
+        encoding = self._encoder.tokenize(lesson.text)
+        tags = np.full((len(encoding.ids), len(self._tags)), _UNKNOWN, np.float32)
+        for tag, spans in lesson.tags.items():
+            tags[:, self._tags.index(tag)] = [
+                any(start < b and end > a for a, b in spans) for start, end in encoding.offsets
+            ]
+        labels = [_UNKNOWN if n in lesson.unknown else n in lesson.labels for n in self._labels]
         # Cutting a labelled text short could cut off the very request that earned the label.
-        length = 6 * WINDOW if prompt.labels else WINDOW
-        return _Encoded(prompt.text, tuple(encoding.ids[:length]), labels, tags[:length])
+        length = 6 * WINDOW if lesson.labels else WINDOW
+        ids = tuple(encoding.ids[:length])
+        return _Encoded(lesson.text, ids, np.array(labels, np.float32), tags[:length])
 
     def _batches(self, encoded: Sequence[_Encoded]) -> Iterator[Sequence[_Encoded]]:
         """Batches of like length, so that little is padding."""
@@ -128,7 +121,11 @@ class Trainer:
         tags = torch.full(tag_logits.shape, _UNKNOWN)
         for row, each in enumerate(batch):
             tags[row, 1 : len(each.ids) + 1] = torch.from_numpy(each.tags)
-        known = tags != _UNKNOWN
-        label_loss = binary_cross_entropy_with_logits(logits, labels, reduction="sum")
-        tag_loss = binary_cross_entropy_with_logits(tag_logits[known], tags[known], reduction="sum")
-        return (label_loss + _TAG_WEIGHT * tag_loss) / len(batch)
+        return (_known_loss(logits, labels) + _TAG_WEIGHT * _known_loss(tag_logits, tags)) / len(
+            batch
+        )
+
+
+def _known_loss(logits: Tensor, targets: Tensor) -> Tensor:
+    known = targets != _UNKNOWN
+    return binary_cross_entropy_with_logits(logits[known], targets[known], reduction="sum")

@@ -1,16 +1,16 @@
-"""The intent head in torch. Its parameters' names are those that `classifiers.intent` reads."""
+"""A text head in torch. Its parameters' names are those that `classifiers.tagger` reads."""
 
-from pathlib import Path
 from typing import Self
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+from torch.nn.utils import parametrize
 
-from classifiers.encoders.graph import Weights, read_weights
+from classifiers.arrays import Floats
+from classifiers.encoders.graph import Weights
 from classifiers.encoders.sentence import EPSILON, FROZEN_LAYERS, HEADS, LAYERS, WIDTH
 from classifiers.head_file import HeadFile
-from classifiers.intent import LABELS, TAGS
 
 _DROPOUT = 0.1
 
@@ -47,27 +47,50 @@ class _Layer(nn.Module):
         return output
 
 
-class IntentModel(nn.Module):
-    def __init__(self) -> None:
+class _LowRankChange(nn.Module):
+    def __init__(self, outputs: int, inputs: int, rank: int) -> None:
+        super().__init__()
+        self.up = nn.Parameter(torch.zeros(outputs, rank))
+        self.down = nn.Parameter(torch.randn(rank, inputs) / inputs**0.5)
+
+    def forward(self, weight: Tensor) -> Tensor:
+        return weight + self.up @ self.down
+
+
+class TaggerModel(nn.Module):
+    def __init__(self, labels: int, tags: int) -> None:
         super().__init__()
         self.layer = nn.ModuleList(_Layer() for _ in range(FROZEN_LAYERS, LAYERS))
-        self.votes = nn.Linear(WIDTH, len(LABELS))
-        self.focus = nn.Linear(WIDTH, len(LABELS))
-        self.tags = nn.Linear(WIDTH, len(TAGS))
-        self.bias = nn.Parameter(torch.full((len(LABELS),), -2.5))
+        self.votes = nn.Linear(WIDTH, labels)
+        self.focus = nn.Linear(WIDTH, labels)
+        self.tags = nn.Linear(WIDTH, tags)
+        self.bias = nn.Parameter(torch.full((labels,), -2.5))
 
     @classmethod
-    def from_checkpoint(cls, checkpoint: Path) -> Self:
-        model = cls()
-        for index, layer in enumerate(model.layer, FROZEN_LAYERS):
-            _load(layer, read_weights(checkpoint, f"encoder.layer.{index}."))
+    def from_encoder(cls, upper: Weights, labels: int, tags: int, rank: int = 0) -> Self:
+        """With a `rank`, the layers' matrices learn only a change of that rank."""
+        model = cls(labels, tags)
+        _load(model.layer, lambda name: upper(f"layer.{name}"))
+        for module in list(model.layer.modules()) if rank else ():
+            if isinstance(module, nn.Linear):
+                module.weight.requires_grad_(False)
+                change = _LowRankChange(module.out_features, module.in_features, rank)
+                parametrize.register_parametrization(module, "weight", change)
         return model
 
     @classmethod
     def from_head(cls, file: HeadFile) -> Self:
-        model = cls()
+        model = cls(len(file.tensor("bias")), len(file.tensor("tags.bias")))
         _load(model, file.tensor)
         return model
+
+    def tensors(self) -> dict[str, Floats]:
+        """What training changed."""
+        return {
+            name.replace("parametrizations.weight.0", "weight"): value.detach().numpy()
+            for name, value in self.named_parameters()
+            if value.requires_grad
+        }
 
     def forward(self, hidden: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
         """Logits for each label, and for each token's tags."""

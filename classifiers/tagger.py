@@ -1,0 +1,119 @@
+"""MiniLM's upper layers, tuned to label each window of a text and to tag its tokens."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Self
+
+import numpy as np
+
+from classifiers.arrays import Floats, sigmoid, softmax
+from classifiers.encoders.graph import Graph, Session, Weights
+from classifiers.encoders.sentence import WIDTH, SentenceEncoder, mask_input, upper_layers
+from classifiers.head_file import HeadFile
+from classifiers.windows import Span, windows
+
+_BATCH = 8
+_WORD_PART = re.compile(r"[^\W\u3040-\u9fff]|[\u0900-\u0963\u0966-\u0dff]")
+_PUNCTUATION = " \t\n.,;:!?\"'()[]{}\u00bf\u00a1\u201c\u201d\u3002\uff0c\uff1f\uff01\u061f"
+
+
+@dataclass(frozen=True)
+class Subject:
+    """The words that a score is about."""
+
+    words: str = ""
+    passage: str = ""
+
+
+@dataclass(frozen=True)
+class Window:
+    text: str  # All of it, which `offsets` refer to.
+    ids: Sequence[int]
+    offsets: Sequence[Span]
+    logits: Floats  # (labels,)
+    tags: Floats  # (tokens, tags), as probabilities.
+
+    @property
+    def passage(self) -> str:
+        return self.text[self.offsets[0][0] : self.offsets[-1][1]].strip()
+
+    def tagged(self, tag: int) -> list[Span]:
+        """Where in the text the runs of tokens with this tag are."""
+        return [self._whole_words(run) for run in _runs(self.tags[:, tag] >= 0.5)]
+
+    def subject(self, tag: int) -> Subject:
+        """The run that has the tag most strongly, however weak that is."""
+        strengths = self.tags[:, tag]
+        runs = _runs(strengths >= strengths.max() / 2)
+        run = max(runs, key=lambda span: strengths[span[0] : span[1]].max())
+        return Subject(self.words(self._whole_words(run)) or self.passage, self.passage)
+
+    def words(self, span: Span) -> str:
+        return self.text[span[0] : span[1]].strip(_PUNCTUATION)
+
+    def _whole_words(self, run: Span) -> Span:
+        def splits_word(position: int) -> bool:
+            return all(map(_WORD_PART.match, self.text[position - 1 : position + 1]))
+
+        start, end = self.offsets[run[0]][0], self.offsets[run[1] - 1][1]
+        while start > self.offsets[0][0] and splits_word(start):
+            start -= 1
+        while end < self.offsets[-1][1] and splits_word(end):
+            end += 1
+        return start, end
+
+
+class Tagger:
+    def __init__(self, encoder: SentenceEncoder, weights: Weights) -> None:
+        self._encoder = encoder
+        self._bias = weights("bias")
+        graph = Graph(weights)
+        x = upper_layers(
+            graph, graph.input("hidden", ["batch", "tokens", WIDTH]), mask_input(graph)
+        )
+        outputs = {name: graph.linear(x, name) for name in ("votes", "focus", "tags")}
+        self._session = Session(graph.serialize(outputs))
+
+    @classmethod
+    def adapted(cls, encoder: SentenceEncoder, file: HeadFile) -> Self:
+        """From a head that holds only a low-rank change to each matrix, and so is small."""
+
+        def weights(name: str) -> Floats:
+            if f"{name}.up" not in file.tensors:
+                return file.tensor(name)
+            change = file.tensor(f"{name}.up") @ file.tensor(f"{name}.down")
+            changed: Floats = encoder.upper_weights(name) + change
+            return changed
+
+        return cls(encoder, weights)
+
+    def read(self, text: str) -> Iterator[Window]:
+        encoding = self._encoder.tokenize(text)
+        ids, offsets = encoding.ids, encoding.offsets
+        ranges = list(windows(text, offsets))
+        for first in range(0, len(ranges), _BATCH):
+            batch = ranges[first : first + _BATCH]
+            hidden, mask = self._encoder.encode([ids[start:end] for start, end in batch])
+            votes, focus, tags = self._session(hidden=hidden, mask=mask)
+            for row, (start, end) in enumerate(batch):
+                length = end - start + 2
+                # Each label weighs the tokens in its own way, so padding does not dilute it.
+                logits = (softmax(focus[row, :length].T) * votes[row, :length].T).sum(axis=1)
+                yield Window(
+                    text,
+                    ids[start:end],
+                    offsets[start:end],
+                    logits + self._bias,
+                    sigmoid(tags[row, 1 : length - 1]),
+                )
+
+
+def _runs(marked: Sequence[bool] | np.ndarray) -> Iterator[Span]:
+    start = 0
+    for is_marked, group in groupby(marked):
+        end = start + len(list(group))
+        if is_marked:
+            yield start, end
+        start = end
