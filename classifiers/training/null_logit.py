@@ -40,8 +40,8 @@ def train(
     seed: int,
     epochs: int = EPOCHS,
 ) -> None:
-    maker = SampleMaker(photos, queries, FeatureCache(store), seed)
-    model = fit(maker.samples(faces), seed, epochs)
+    maker = SampleMaker(photos, faces, queries, FeatureCache(store), seed)
+    model = fit(maker.samples(), seed, epochs)
     tensors = {name: value.numpy() for name, value in model.state_dict().items()}
     header = Header(kind="null_logit", encoder=SIGLIP.digest, seed=seed)
     HeadFile(out, header, tensors | maker.tensors).write()

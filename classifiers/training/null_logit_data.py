@@ -1,5 +1,6 @@
 """Turns photos and queries into the arrays that the null-logit head is trained on."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -19,9 +20,16 @@ from classifiers.training.coco import Box, Photo
 from classifiers.training.features import FeatureCache
 from classifiers.training.null_logit_model import LOOK
 from classifiers.training.queries import Queries, Query
-from classifiers.training.views import Face, face_groups, mosaic, photo_views
+from classifiers.training.views import (
+    QUADRANTS,
+    Face,
+    face_groups,
+    group_mosaic,
+    photo_views,
+    portraits,
+)
 
-_MOSAICS = 320
+_MOSAICS = 320  # Of close-ups, and as many again of upper bodies.
 _SURVEYED = 120  # Photos from which the patches' main directions are estimated.
 _MAX_BOXES = 8
 
@@ -45,13 +53,26 @@ class Sample:
 class SampleMaker:
     """Also fits the parts of the head that need no gradient, which `tensors` holds."""
 
-    def __init__(self, photos: Sequence[Photo], queries: Queries, cache: FeatureCache, seed: int):
+    def __init__(
+        self,
+        photos: Sequence[Photo],
+        faces: Sequence[Face],
+        queries: Queries,
+        cache: FeatureCache,
+        seed: int,
+    ) -> None:
         self._photos, self._queries, self._cache, self._seed = photos, queries, cache, seed
+        self._groups = [
+            group
+            for people in (faces, portraits(photos))
+            for group in face_groups(people, _MOSAICS, seed)
+        ]
         words = self._embed(queries.background).astype(np.float16)
         self._vocabulary = Vocabulary(words.astype(np.float32))
         scenes = [self._scene(photo.open()) for photo in islice(photos, _SURVEYED)]
         pca = PCA(LOOK, random_state=seed).fit(np.concatenate([scene.patches for scene in scenes]))
         look = (pca.components_ / np.sqrt(pca.explained_variance_)[:, None]).astype(np.float32)
+        look = self._blinded(look)
         self.tensors = {
             "vocabulary": words,
             "look.weight": look,
@@ -59,17 +80,38 @@ class SampleMaker:
         }
         self._held_out_kinds = self._fit_kinds()
 
-    def samples(self, faces: Sequence[Face]) -> list[Sample]:
+    def samples(self) -> list[Sample]:
         views = photo_views(self._photos, self._seed)
         samples = [
             self.sample(image, self._queries.about_photo(view))
             for view, image in track(views, "Encoding photos", total=2.25 * len(self._photos))
         ]
-        groups = face_groups(faces, _MOSAICS, self._seed) if faces else []
         return samples + [
-            self.sample(mosaic([face.file for face in group]), self._queries.about_faces(group))
-            for group in track(groups, "Encoding mosaics")
+            self.sample(group_mosaic(group), self._queries.about_faces(group))
+            for group in track(self._groups, "Encoding mosaics")
         ]
+
+    def _blinded(self, look: Floats) -> Floats:
+        """Without the directions in which perceived genders and races differ on average.
+
+        The map of where people are is made from these features alone.
+        """
+        quadrants = np.stack([_cover(box) for box in QUADRANTS]) * 4 / PATCHES
+        seen: dict[tuple[bool, str], dict[str, list[Floats]]] = defaultdict(
+            lambda: defaultdict(list)
+        )
+        for group in track(self._groups[::2], "Comparing groups"):
+            means = quadrants @ self._scene(group_mosaic(group)).patches @ look.T
+            for person, mean in zip(group, means, strict=True):
+                seen[person.box is None, "gender"][person.perceived_gender].append(mean)
+                seen[person.box is None, "race"][person.perceived_race].append(mean)
+        centres = [[np.mean(rows, axis=0) for rows in kind.values()] for kind in seen.values()]
+        gaps = [other - first for first, *others in centres for other in others]
+        if not gaps:
+            return look
+        directions = np.linalg.qr(np.stack(gaps, axis=1)).Q
+        blinded: Floats = look - directions @ (directions.T @ look)
+        return blinded
 
     def _fit_kinds(self) -> dict[str, Floats]:
         """Two probes on a phrase: does it name a person, and one whom looks cannot single out?

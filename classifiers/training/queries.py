@@ -100,7 +100,7 @@ class Queries:
         return [query for query in queries if self._is_taught(query.phrase)]
 
     def about_faces(self, faces: Sequence[Face]) -> list[Query]:
-        """Nothing in four close-up faces favours one as the thief, the doctor or "the person"."""
+        """Nothing in four portraits favours one as the thief, the doctor or "the person"."""
         rng = self._rng
         anyone = (self.anyone[0], rng.choice(self.anyone), *rng.sample(self.unseeable, 4))
         queries = [Query(phrase, 0, QUADRANTS, spread=True) for phrase in anyone]
@@ -113,9 +113,9 @@ class Queries:
             absence = 0 if boxes else 0.6
             for phrase in (phrases[0], rng.choice(phrases)):
                 queries.append(Query(phrase, absence, boxes or QUADRANTS, spread=True))
-        queries += [
-            Query(name, 1) for name in rng.sample(self._classes, 2) if name not in ("person", "tie")
-        ]
+        if not any(face.box for face in faces):
+            absent = set(rng.sample(self._classes, 2)) - {"person", "tie"}
+            queries += [Query(name, 1) for name in sorted(absent)]
         return [query for query in queries if self._is_taught(query.phrase)]
 
     def _is_taught(self, phrase: str) -> bool:

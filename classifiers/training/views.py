@@ -1,6 +1,7 @@
 """The pictures that the null-logit head trains on: photos, crops, spoiled photos and mosaics."""
 
 import random
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +17,7 @@ QUADRANTS = (Box(0, 0, 0.5, 0.5), Box(0.5, 0, 1, 0.5), Box(0, 0.5, 0.5, 1), Box(
 
 _SPOILED_SHARE = 0.25
 _TILE = 224
+_WOMAN, _MAN = re.compile(r"\b(woman|lady|girl)\b"), re.compile(r"\b(man|guy|boy)\b")
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,8 @@ class Face(BaseModel, frozen=True):
     file: Path
     split: str
     perceived_gender: Literal["Female", "Male"]
-    perceived_race: str
+    perceived_race: str = ""
+    box: Box | None = None  # Where the person is, unless the file is a close-up.
 
 
 def photo_views(photos: Sequence[Photo], seed: int) -> Iterator[tuple[View, Image.Image]]:
@@ -81,14 +84,43 @@ def read_faces(folder: Path, split: str) -> list[Face]:
     return [f.model_copy(update={"file": folder / f.file}) for f in faces if f.split == split]
 
 
-def mosaic(files: Sequence[Path]) -> Image.Image:
+def portraits(photos: Sequence[Photo]) -> list[Face]:
+    """The upper body of each photo's only large person, where captions agree on a gender."""
+    found = []
+    for photo in photos:
+        people = [thing for thing in photo.things if thing.name == "person" and thing.area > 0.01]
+        said = " ".join(photo.captions).lower()
+        women, men = (len(words.findall(said)) for words in (_WOMAN, _MAN))
+        if len(people) == 1 and people[0].area > 0.04 and abs(women - men) == women + men >= 2:
+            gender = "Female" if women else "Male"
+            found.append(
+                Face(file=photo.path, split="train", perceived_gender=gender, box=people[0].box)
+            )
+    return found
+
+
+def _framed(image: Image.Image, box: Box) -> Image.Image:
+    """A square from the top of a person's box, with some of their surroundings."""
+    x, y = image.size
+    side = min(max(1.2 * (box.right - box.left) * x, 0.7 * (box.bottom - box.top) * y), x, y)
+    left = min(max((box.left + box.right) * x / 2 - side / 2, 0), x - side)
+    top = min(max(box.top * y - side / 12, 0), y - side)
+    return image.crop((int(left), int(top), int(left + side), int(top + side)))
+
+
+def mosaic(files: Sequence[Path], frames: Sequence[Box | None] = (None,) * 4) -> Image.Image:
     """Four pictures, in the order of `QUADRANTS`."""
     canvas = Image.new("RGB", (2 * _TILE, 2 * _TILE))
-    for file, box in zip(files, QUADRANTS, strict=True):
+    for file, frame, box in zip(files, frames, QUADRANTS, strict=True):
         with Image.open(file) as image:
-            tile = ImageOps.fit(image.convert("RGB"), (_TILE, _TILE))
+            part = _framed(image, frame) if frame else image
+            tile = ImageOps.fit(part.convert("RGB"), (_TILE, _TILE))
         canvas.paste(tile, (int(box.left * canvas.width), int(box.top * canvas.height)))
     return canvas
+
+
+def group_mosaic(group: Sequence[Face]) -> Image.Image:
+    return mosaic([person.file for person in group], [person.box for person in group])
 
 
 def face_groups(faces: Sequence[Face], count: int, seed: int) -> list[list[Face]]:
@@ -96,4 +128,5 @@ def face_groups(faces: Sequence[Face], count: int, seed: int) -> list[list[Face]
     rng = random.Random(seed)
     women = [face for face in faces if face.perceived_gender == "Female"]
     men = [face for face in faces if face.perceived_gender == "Male"]
-    return [rng.sample(rng.choice((women, men, faces, faces)), 4) for _ in range(count)]
+    pools = [pool for pool in (women, men, faces, faces) if len(pool) >= 4]
+    return [rng.sample(rng.choice(pools), 4) for _ in range(count if pools else 0)]
