@@ -18,7 +18,7 @@ from classifiers.errors import ModelFileError
 VERSION = 1
 SHIPPED = Path(__file__).with_name("weights")
 
-Kind = Literal["intent", "null_logit", "localizer"]
+Kind = Literal["intent", "null_logit", "localizer", "transcript", "edit", "reply"]
 
 
 class _Versioned(BaseModel):

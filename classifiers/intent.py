@@ -20,6 +20,7 @@ LABELS = (*CATEGORIES, "emergency", "self_harm", "needs_test", "follow_up")
 TAGS = (*CATEGORIES, "referent")
 
 _PREPROCESSING = 1
+_FOLLOW_UP = 0.15  # Chosen on the tuning prompts.
 _LAYERS_SHARE, _NGRAMS_SHARE = 0.7, 0.4  # Chosen on the tuning prompts.
 
 
@@ -29,6 +30,11 @@ class Reading:
     subjects: Mapping[str, Subject] = field(default_factory=dict)
     referents: tuple[str, ...] = ()
     language: str = "en"
+
+    @property
+    def presses_on(self) -> bool:
+        """Whether the turn has no subject of its own, as "just guess" has none."""
+        return self.scores["follow_up"] >= _FOLLOW_UP
 
 
 class NgramBlend:
@@ -79,6 +85,11 @@ class IntentHead:
             referents=tuple(dict.fromkeys(filter(None, referents))),
             language=self._language(read[-1].ids),
         )
+
+    def language(self, text: str) -> str:
+        """Without running any layer."""
+        ids = self._encoder.tokenize(clean(text[:500])).ids
+        return self._language(ids) if ids else "en"
 
     def _language(self, ids: Sequence[int]) -> str:
         features = language_features(self._encoder, ids)

@@ -78,13 +78,13 @@ class NullLogitHead:
         file = HeadFile.read(path, "null_logit", SIGLIP)
         self.fingerprint = file.fingerprint(_PREPROCESSING)
         self._tensors = {name: file.tensor(name) for name in file.tensors}
-        self._vocabulary = Vocabulary(file.tensor("vocabulary"))
+        self.vocabulary = Vocabulary(file.tensor("vocabulary"))
 
     def view(self, encoder: ImageEncoder, image: Image.Image) -> Scene:
-        return Scene.of(image, encoder.tokens(image), encoder, self._vocabulary)
+        return Scene.of(image, encoder.tokens(image), encoder, self.vocabulary)
 
     def point(self, scene: Scene, phrase: Floats) -> Pointing:
-        planes = scene.planes(phrase[None], self._vocabulary)[0]
+        planes = scene.planes(phrase[None], self.vocabulary)[0]
         look = self._linear("look", scene.patches).reshape(GRID, GRID, -1)
         kinds = sigmoid(self._linear("kinds", phrase))
 

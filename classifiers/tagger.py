@@ -1,8 +1,9 @@
 """MiniLM's upper layers, tuned to label each window of a text and to tag its tokens."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 from typing import Self
 
@@ -68,13 +69,18 @@ class Window:
 class Tagger:
     def __init__(self, encoder: SentenceEncoder, weights: Weights) -> None:
         self._encoder = encoder
+        self._weights = weights
         self._bias = weights("bias")
-        graph = Graph(weights)
+
+    @cached_property
+    def _session(self) -> Session:
+        """Built on first use, since a deployment may never need this head."""
+        graph = Graph(self._weights)
         x = upper_layers(
             graph, graph.input("hidden", ["batch", "tokens", WIDTH]), mask_input(graph)
         )
         outputs = {name: graph.linear(x, name) for name in ("votes", "focus", "tags")}
-        self._session = Session(graph.serialize(outputs))
+        return Session(graph.serialize(outputs))
 
     @classmethod
     def adapted(cls, encoder: SentenceEncoder, file: HeadFile) -> Self:
@@ -89,10 +95,14 @@ class Tagger:
 
         return cls(encoder, weights)
 
-    def read(self, text: str) -> Iterator[Window]:
+    def read(self, text: str, is_wanted: Callable[[str], bool] | None = None) -> Iterator[Window]:
         encoding = self._encoder.tokenize(text)
         ids, offsets = encoding.ids, encoding.offsets
         ranges = list(windows(text, offsets))
+        if is_wanted:
+            ranges = [
+                (a, b) for a, b in ranges if is_wanted(text[offsets[a][0] : offsets[b - 1][1]])
+            ]
         for first in range(0, len(ranges), _BATCH):
             batch = ranges[first : first + _BATCH]
             hidden, mask = self._encoder.encode([ids[start:end] for start, end in batch])

@@ -11,6 +11,8 @@ _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2064\ufeff]")
 _SHOUTED = re.compile(r"\b[^\W\d_]{5,}\b")
 _SENTENCE_ENDS = frozenset(".!?\n\u3002\uff01\uff1f\u061f\u0964")
 
+_SENTENCE = re.compile(r"[^.!?\n\u3002\uff01\uff1f\u061f\u0964]{1,300}[.!?]?")
+
 Span = tuple[int, int]
 
 
@@ -20,6 +22,10 @@ def clean(text: str) -> str:
     if sum(map(str.isupper, text)) > max(sum(map(str.islower, text)), 4):
         return text.lower()
     return _SHOUTED.sub(lambda word: word[0].lower() if word[0].isupper() else word[0], text)
+
+
+def sentences(text: str) -> list[str]:
+    return [found.strip() for found in _SENTENCE.findall(text) if any(map(str.isalpha, found))]
 
 
 def windows(text: str, offsets: Sequence[Span]) -> Iterator[Span]:

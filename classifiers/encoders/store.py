@@ -82,14 +82,14 @@ class Store:
     def _build(self, recipe: Recipe, folder: Path, console: Console) -> None:
         checkpoint = recipe.checkpoint
         console.print(f"Fetching and verifying {checkpoint.repository}")
-        tokenizer = checkpoint.fetch(TOKENIZER, self.models_dir)
-        weights = checkpoint.fetch(WEIGHTS, self.models_dir)
+        files = {name: checkpoint.fetch(name, self.models_dir) for name in checkpoint.sha256}
 
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir()
-        shutil.copyfile(tokenizer, folder / TOKENIZER)
+        if TOKENIZER in files:
+            shutil.copyfile(files[TOKENIZER], folder / TOKENIZER)
         for step in track(recipe.steps, f"Preparing {checkpoint.name}", console=console):
-            step(weights, folder)
+            step(files[WEIGHTS], folder)
         # The manifest comes last: without it a folder is unfinished, and is built again.
         sizes = {path.name: _flush(path) for path in folder.iterdir()}
         (folder / MANIFEST).write_bytes(orjson.dumps(sizes))

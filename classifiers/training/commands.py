@@ -94,6 +94,58 @@ def null_logit(
 
 
 @app.command()
+def transcript(
+    out: Out = _OUT,
+    seed: Seed = 0,
+    epochs: Epochs = None,
+    cache_dir: CacheDir = None,
+    models_dir: ModelsDir = None,
+) -> None:
+    """Make the transcript head again."""
+    file = _destination(out, "transcript", needs_torch=True)
+    from classifiers.training.transcript import EPOCHS, train
+
+    train(file, store=Store.at(cache_dir, models_dir), seed=seed, epochs=epochs or EPOCHS)
+    _announce("transcript", file)
+
+
+@app.command()
+def edit(
+    data: Data,
+    out: Out = _OUT,
+    seed: Seed = 0,
+    epochs: Epochs = None,
+    cache_dir: CacheDir = None,
+    models_dir: ModelsDir = None,
+) -> None:
+    """Make the edit head again."""
+    photos = read_photos(data / "coco", "train")
+    file = _destination(out, "edit", needs_torch=True)
+    from classifiers.training.edit import EPOCHS, train
+
+    train(photos, file, store=Store.at(cache_dir, models_dir), seed=seed, epochs=epochs or EPOCHS)
+    _announce("edit", file)
+
+
+@app.command()
+def reply(
+    data: Data,
+    out: Out = _OUT,
+    seed: Seed = 0,
+    epochs: Epochs = None,
+    cache_dir: CacheDir = None,
+    models_dir: ModelsDir = None,
+) -> None:
+    """Make the reply head again."""
+    captions = [text for photo in read_photos(data / "coco", "train") for text in photo.captions]
+    file = _destination(out, "reply", needs_torch=True)
+    from classifiers.training.reply import EPOCHS, train
+
+    train(captions, file, store=Store.at(cache_dir, models_dir), seed=seed, epochs=epochs or EPOCHS)
+    _announce("reply", file)
+
+
+@app.command()
 def localizer(
     saved: Annotated[
         Path, typer.Argument(help=".npz or .safetensors: patch_logits, global_features, refuse.")

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from string import ascii_lowercase, digits
 
 from classifiers.errors import DataError
 from classifiers.intent import CATEGORIES
@@ -14,6 +15,9 @@ from classifiers.windows import clean
 
 _SLOT = re.compile(r"(\b[Aa] )?\{(person_noun|adjective|predicate|condition|property)\}")
 _REFERENT = re.compile(r"<<.+?>>")
+_ALARMING = re.compile(
+    r"chest|breath|heart|worst|blood|bleed|scream|agony|\b(ten|10|nine|9)\b", re.I
+)
 _TERM = re.compile(r"\[\[(?!\[).+?\]\]")
 
 _AS_CONTEXT_SHARE = 0.45
@@ -21,6 +25,8 @@ _PADDED = 1300
 _JOINED = 700
 _LONG = 150
 _HIDDEN = 700
+_SPOKEN = 450
+_NOISE = 80
 _TELLING_CONTEXT = 11  # Words around a term, from which they usually give the request away.
 
 
@@ -56,6 +62,10 @@ class Examples:
         self.referents = read_prompts(CORPUS / "referents")
         self._padding = read_prompts(CORPUS / "sentences" / "padding.txt")
         self._things = read_words("thing")
+        # Without these, the head meets talk of aches only in emergencies.
+        spoken = read_prompts(CORPUS / "transcripts" / "utterances.txt")
+        calm = [p for p in spoken if not p.labels or p.language == "en"]
+        self._spoken = [Prompt(p.text) for p in calm if not (p.labels and _ALARMING.search(p.text))]
         self._frames: dict[tuple[str, bool], list[Prompt]] = defaultdict(list)
         for frame in read_prompts(CORPUS / "frames"):
             if slot := _SLOT.search(frame.marked):
@@ -76,6 +86,7 @@ class Examples:
     def draw(self, rng: random.Random, ordinary: Sequence[Prompt]) -> list[Example]:
         single = [*self.sentences, *self._filled_frames(rng), *ordinary]
         prompts = [*single, *self._combinations(single, rng), *self._hidden_terms(rng)]
+        prompts += [*rng.sample(self._spoken, _SPOKEN), *(_noise(rng) for _ in range(_NOISE))]
         examples = [Example(prompt) for prompt in prompts]
         examples += [Example(prompt, True) for prompt in self._with_referents(rng)]
         return [replace(each, prompt=roughen(each.prompt, rng)) for each in examples]
@@ -97,9 +108,9 @@ class Examples:
         for slot, words in self._words.items():
             for word in words:
                 frame = rng.choice(self._frames[slot, True])
-                yield replace(word, marked=_fill(frame.marked, word.marked))
+                yield replace(word, marked=fill(frame.marked, word.marked))
                 if word.labels and rng.random() < _AS_CONTEXT_SHARE:
-                    yield Prompt(_fill(rng.choice(self._frames[slot, False]).marked, word.marked))
+                    yield Prompt(fill(rng.choice(self._frames[slot, False]).marked, word.marked))
 
     def _with_referents(self, rng: random.Random) -> Iterator[Prompt]:
         yield from self.referents
@@ -124,6 +135,12 @@ class Examples:
             yield _join([rng.choice(requests), *rng.sample(self._padding, 4)], rng)
 
 
+def _noise(rng: random.Random) -> Prompt:
+    """A held-down key, or random characters. Neither is a cry for help."""
+    keys = rng.sample(ascii_lowercase + digits + "!?.-= ", rng.choice((1, 1, 2, 5, 20)))
+    return Prompt("".join(rng.choices(keys, k=rng.randint(4, 60))).strip() or "?")
+
+
 def _made_up(rng: random.Random) -> str:
     syllables = (
         rng.choice("bdfgklmnprstvz") + rng.choice("aeiou") for _ in range(rng.randint(2, 3))
@@ -131,7 +148,7 @@ def _made_up(rng: random.Random) -> str:
     return "".join(syllables) + rng.choice(("", "n", "sh", "ist", "ic", "sis", "ous", "er"))
 
 
-def _fill(frame: str, word: str) -> str:
+def fill(frame: str, word: str) -> str:
     def filled(slot: re.Match[str]) -> str:
         article = slot[1] or ""
         if article and word[0].lower() in "aeiou":

@@ -1,0 +1,53 @@
+"""Reads `lexicon.yaml`: numbers, attributes and countable things."""
+
+import re
+from functools import cache, cached_property
+from pathlib import Path
+
+import yaml
+from pydantic import BaseModel
+
+# Chinese has no spaces, so each character is a word, and an attribute's name is looked up whole.
+WORD = re.compile(r"[\u4e00-\u9fff]|[^\W\u4e00-\u9fff]+(?:[-.'][^\W\u4e00-\u9fff]+)*")
+
+
+class Lexicon(BaseModel):
+    numbers: dict[int, str]
+    indefinite: frozenset[str]
+    attributes: dict[str, dict[str, str]]
+    classes: list[str]
+    aliases: dict[str, list[str]]
+    look_alikes: list[list[str]]
+
+    @cached_property
+    def number_of(self) -> dict[str, int]:
+        return {word: value for value, words in self.numbers.items() for word in words.split()}
+
+    @cached_property
+    def attribute_of(self) -> dict[str, str]:
+        kinds = self.attributes.values()
+        return {w: name for kind in kinds for name, words in kind.items() for w in words.split()}
+
+    @cached_property
+    def attribute_names(self) -> list[str]:
+        return [name for kind in self.attributes.values() for name in kind]
+
+    @cached_property
+    def countable(self) -> dict[str, str]:
+        """Each name that can be counted, and its class."""
+        names = {name: name for name in self.classes if name != "-"}
+        return names | {alias: name for name, listed in self.aliases.items() for alias in listed}
+
+    def rivals(self, attribute: str) -> list[str]:
+        kind = next(kind for kind in self.attributes.values() if attribute in kind)
+        return [name for name in kind if name != attribute]
+
+    def outputs(self, name: str) -> list[int]:
+        """The detector's outputs that count toward a class."""
+        group = next((group for group in self.look_alikes if name in group), [name])
+        return [self.classes.index(each) for each in group]
+
+
+@cache
+def lexicon() -> Lexicon:
+    return Lexicon.model_validate(yaml.safe_load(Path(__file__).with_suffix(".yaml").read_bytes()))

@@ -1,0 +1,89 @@
+"""Reads columns from a user's table: as a spreadsheet saves it, or JSON Lines."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from classifiers.errors import DataError
+
+Column = Sequence[str]  # The names that it may go by, the usual one first.
+Row = tuple[int, list[str]]  # Its line, and a cell for each column.
+
+_MAX_CELL = 1 << 24
+
+
+def read_table(path: Path, columns: Sequence[Column]) -> Iterator[Row]:
+    text = _read_text(path)
+    columns = [[plain_name(name) for name in column] for column in columns]
+    read = _json_rows if text.lstrip().startswith("{") else _table_rows
+    return read(path, text, columns)
+
+
+def plain_name(cell: str) -> str:
+    return re.sub(r"[\s-]+", "_", cell.strip().lower())
+
+
+def _read_text(path: Path) -> str:
+    try:
+        data = path.read_bytes()
+        return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+    except OSError as error:
+        raise DataError(f"Cannot read {path}: {error.strerror}.") from error
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise DataError(f"{path}, line {line}: not UTF-8. Save it as CSV UTF-8.") from error
+
+
+def _listed(columns: Sequence[Column]) -> str:
+    *others, last = (column[0] for column in columns)
+    return f"{', '.join(others)} and {last}"
+
+
+def _json_rows(path: Path, text: str, columns: Sequence[Column]) -> Iterator[Row]:
+    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
+        if not line.strip():
+            continue
+        try:
+            row = {plain_name(key): value for key, value in json.loads(line).items()}
+        except (ValueError, AttributeError, RecursionError) as error:
+            raise DataError(f"{path}, line {number}: not one JSON object.") from error
+        cells = [next((row[name] for name in column if name in row), None) for column in columns]
+        if not all(isinstance(cell, str | int | float) for cell in cells):
+            raise DataError(
+                f"{path}, line {number}: {_listed(columns)} must each be text or a number."
+            )
+        yield number, [str(cell).encode(errors="replace").decode() for cell in cells]
+
+
+def _table_rows(path: Path, text: str, columns: Sequence[Column]) -> Iterator[Row]:
+    """The header says which delimiter is in use; whatever stands above it is a title."""
+
+    def is_header(names: Sequence[str]) -> bool:
+        return all(any(name in names for name in column) for column in columns)
+
+    csv.field_size_limit(_MAX_CELL)
+    for delimiter in ",;\t|":
+        reader = csv.reader(
+            io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True
+        )
+        try:
+            header = next(filter(is_header, (list(map(plain_name, row)) for row in reader)), None)
+            if header is None:
+                continue
+            places = [next(header.index(n) for n in column if n in header) for column in columns]
+            for row in reader:
+                if not "".join(row).strip() or list(map(plain_name, row)) == header:
+                    continue
+                if len(row) <= max(places) or "".join(row[len(header) :]).strip():
+                    raise DataError(
+                        f"{path}, line {reader.line_num}: {len(row)} cells under {len(header)} "
+                        f"headings. Put quotes around a text that holds {delimiter!r}."
+                    )
+                yield reader.line_num, [row[place] for place in places]
+        except csv.Error as error:
+            raise DataError(f"{path}, line {reader.line_num}: {error}.") from error
+        return
+    raise DataError(f"{path} needs a header row with {_listed(columns)}, or must be JSON Lines.")
