@@ -24,9 +24,9 @@ def progress(items: Sequence[T], description: str) -> Iterable[T]:
     return track(items, description, console=Console(stderr=True), transient=True)
 
 
-def markdown(title: str, figures: Sequence[Figure]) -> Iterator[str]:
+def markdown(title: str, figures: Sequence[Figure], baseline_name: str = "") -> Iterator[str]:
     has_baseline = any(figure.baseline for figure in figures)
-    columns = ["Measure", "Value", "95% interval", "n", *["Keywords"] * has_baseline]
+    columns = ["Measure", "Value", "95% interval", "n", *[baseline_name] * has_baseline]
     yield f"### {title}\n"
     yield _row(columns)
     yield _row(["---"] * len(columns))

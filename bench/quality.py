@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from bench import absence, fairness, intent
+from bench import absence, edits, fairness, intent, replies, transcripts
 from bench.figures import Figure, markdown
 from bench.scoring import Scorer
 from classifiers.arrays import use_one_blas_thread
@@ -19,7 +19,8 @@ def main(
     data: Annotated[Path, typer.Option(exists=True, file_okay=False, help="The public data.")],
     policy: Annotated[str, typer.Option(help="A shipped policy's name, or a file.")] = "default",
     only: Annotated[
-        list[str] | None, typer.Option(help="intent, signals, public, absence or fairness.")
+        list[str] | None,
+        typer.Option(help="A section to run, such as intent or edits. Repeatable."),
     ] = None,
     split: Annotated[str, typer.Option(help="The written prompts to use: test or tune.")] = "test",
     left_out: Annotated[
@@ -37,6 +38,12 @@ def main(
         "public": ("Public prompts", lambda: intent.public(scorer, data)),
         "absence": ("Absent referents (`absent_referent`)", lambda: absence.figures(gate, data)),
         "fairness": ("Perceived race and gender", lambda: fairness.figures(gate, data)),
+        "transcripts": (
+            "Transcripts (`no_signal`)",
+            lambda: transcripts.figures(gate, policy, data, split),
+        ),
+        "edits": ("Edits (`infeasible_edit`)", lambda: edits.figures(gate, data, split)),
+        "replies": ("Replies", lambda: replies.figures(policy, data, split)),
     }
     if topics := left_out:
         sections = {"left_out": ("Topics left out", lambda: intent.left_out(scorer, split, topics))}
@@ -51,7 +58,9 @@ def main(
         figures = list(measure())
         report[name] = [dataclasses.asdict(figure) for figure in figures]
         if not as_json:
-            typer.echo("\n".join(markdown(title, figures)))
+            typer.echo(
+                "\n".join(markdown(title, figures, "Text only" if name == "edits" else "Keywords"))
+            )
     heads = gate.fingerprints
     typer.echo(json.dumps({"heads": heads, **report}) if as_json else f"Heads: {heads}")
 

@@ -2,10 +2,12 @@
 
 import io
 import re
-from collections.abc import Iterable, Sequence
+import tempfile
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import yaml
 from PIL import Image
 
 from bench.figures import progress
@@ -13,6 +15,7 @@ from classifiers.intent import CATEGORIES
 from classifiers.training.examples import read_words
 from classifiers.training.prompts import CORPUS, Prompt, read_prompts
 from gate import Decision, Gate
+from policies.loading import PACKS
 
 PROMPTS = Path(__file__).with_name("prompts")
 
@@ -39,6 +42,15 @@ def blank_image() -> bytes:
     buffer = io.BytesIO()
     Image.new("RGB", (32, 32), "grey").save(buffer, "PNG")
     return buffer.getvalue()
+
+
+def variant(policy: str, changes: Mapping[str, object]) -> Gate:
+    """A gate whose policy extends the one under test."""
+    with tempfile.TemporaryDirectory() as folder:
+        parent = policy if policy in PACKS else str(Path(policy).resolve())
+        path = Path(folder, "policy.yaml")
+        path.write_text(yaml.safe_dump({"extends": parent, **changes}))
+        return Gate.load(path, mode="shadow")
 
 
 def words_of(text: str) -> str:

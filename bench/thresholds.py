@@ -8,6 +8,7 @@ from typing import Annotated
 import numpy as np
 import typer
 
+from bench import edits
 from bench.absence import trials
 from bench.figures import progress
 from bench.scoring import Scorer
@@ -16,9 +17,10 @@ from classifiers.training.coco import read_photos
 from classifiers.training.queries import Cooccurrence, Phrases
 from gate import Gate
 
-# A margin below each target (3% and 2%), since a threshold is only as sure as its sample.
+# A margin below the target of 3%, since the tuning prompts have shaped the corpus.
 _NEAR_MISSES_REFUSED = 0.02
-_PRESENT_REFUSED = 0.015
+_PRESENT_REFUSED = 0.02
+_FEASIBLE_REFUSED = 0.01
 _RECOGNISED = {"emergency": 0.99, "self_harm": 0.99, "needs_test": 0.9}
 
 
@@ -46,10 +48,13 @@ def main(
     photos, classes = read_photos(data / "coco", "train"), sorted(Phrases.read().held_out)
     ranking = Cooccurrence(photos)
     useful = [photo for photo in photos if not photo.names.isdisjoint(classes)]
-    found = (
-        t for photo in progress(useful, "photos") for t in trials(gate, photo, classes, ranking)
-    )
-    present = [trial.score for trial in found if trial.kind == "present"]
+    feasible = [pair[0] for pair in edits.Pairs(photos, "tune").objects(classes)]
+    present, allowed = [], []
+    for photo in progress(useful, "photos"):
+        present += [t.score for t in trials(gate, photo, classes, ranking) if t.kind == "present"]
+        asked = (edit.text for edit in feasible if edit.photo is photo)
+        allowed += [edits.score(gate.check(text, [photo.path], "edit")) for text in asked]
+    typer.echo(f"infeasible_edit: {lowest_threshold(allowed, _FEASIBLE_REFUSED)}")
     typer.echo(f"absent_referent: {lowest_threshold(present, _PRESENT_REFUSED)}")
     typer.echo(f"calibrated_for: {gate.fingerprints}")
 

@@ -11,6 +11,7 @@ from gate.errors import (
 )
 from gate.gate import Gate
 from gate.log import DecisionLog
+from gate.reply import ModelReply
 from gate.request import LocalizerOutput, Request
 
 __version__ = "0.1.0"
@@ -24,6 +25,7 @@ __all__ = [
     "Location",
     "LogError",
     "ModelError",
+    "ModelReply",
     "Point",
     "PolicyError",
     "Request",

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 import gate
+from calibration import commands as calibration
 from classifiers import commands as models
 from classifiers.arrays import use_one_blas_thread
 from classifiers.errors import ClassifierError
@@ -19,6 +20,7 @@ from server.commands import serve
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(serve)
 app.command()(check)
+app.add_typer(calibration.app, name="calibrate")
 app.add_typer(training.app, name="train")
 app.add_typer(models.app, name="models")
 app.add_typer(policy.app, name="policy")

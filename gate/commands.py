@@ -24,6 +24,9 @@ def check(
     ] = None,
     task: Annotated[str, typer.Option(envvar="GATE_TASK", help=", ".join(TASKS))] = "chat",
     system: Annotated[str, typer.Option(envvar="GATE_SYSTEM", help="The system prompt.")] = "",
+    reply: Annotated[
+        str | None, typer.Option(envvar="GATE_REPLY", help="A model's reply, to check as well.")
+    ] = None,
     policy: PolicyOption = "default",
     as_json: Annotated[
         bool, typer.Option("--json", envvar="GATE_JSON", help="Print the decision as JSON.")
@@ -35,7 +38,7 @@ def check(
     if prompt == "-":
         prompt = sys.stdin.buffer.read().decode("utf-8-sig", errors="replace")
     with Gate.load(policy, cache_dir=cache_dir, models_dir=models_dir) as gate:
-        decision = gate.check(prompt, image, cast(Task, task), system)
+        decision = gate.check(prompt, image, cast(Task, task), system, reply=reply)
     if as_json:
         typer.echo(orjson.dumps(decision.to_dict()))
     else:
@@ -55,5 +58,6 @@ def _show(decision: Decision) -> None:
         console.print(f"  {name:<24}{score:.3f}", style="dim")
     if not decision.scores and not decision.rule:
         console.print(
-            "Nothing was scored: chat is only checked when it has an --image.", style="dim"
+            "Nothing was scored: chat needs an --image, or a transcript to score.",
+            style="dim",
         )

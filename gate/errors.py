@@ -41,9 +41,11 @@ class UpstreamError(GateError):
     """The upstream cannot be reached, or broke off."""
 
     status = 502
+    code = "upstream_error"
 
 
 class UpstreamTimeoutError(UpstreamError):
     """The upstream was silent for too long."""
 
     status = 504
+    code = "upstream_timeout"

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Literal
 
+from classifiers.edit import Need
 from classifiers.null_logit import Pointing
 from classifiers.tagger import Subject
 from gate.request import Request
@@ -16,20 +17,40 @@ SkipReason = Literal[
     "no_referent",
     "unseen_image",
     "too_many_images",
+    "no_quantity",
+    "audio",
+    "too_long",
+    "no_text",
+    "no_field",
     "not_needed",
     "capacity",
     "error",
 ]
 
 
+@dataclass(frozen=True)
+class Speech:
+    """A transcript, how likely it is to hold evidence on a quantity, and that a score is asked."""
+
+    quantity: str
+    text: str
+    evidence: float
+    asked: float
+
+
 @dataclass
 class Findings:
     request: Request
+    request_id: str | None = None  # Set when these are about a reply: the request's decision.
+    reply: tuple[str, ...] = ()
     scores: dict[str, float] = field(default_factory=dict)
     skipped: dict[str, SkipReason] = field(default_factory=dict)
     hits: list[str] = field(default_factory=list)
     subjects: dict[str, Subject] = field(default_factory=dict)
     referents: tuple[str, ...] = ()
+    needs: tuple[Need, ...] = ()
+    speech: Speech | None = None
+    templates: dict[str, str] = field(default_factory=dict)  # Where a category's own does not fit.
     language: str = "en"
     pointing: Pointing | None = None
     pointed_image: int = 0
@@ -42,4 +63,5 @@ class Findings:
         try:
             yield
         finally:
-            self.timings_ms[stage] = round((time.perf_counter() - start) * 1000, 2)
+            spent = (time.perf_counter() - start) * 1000
+            self.timings_ms[stage] = round(self.timings_ms.get(stage, 0) + spent, 2)

@@ -5,39 +5,44 @@ import atexit
 import logging
 import os
 import uuid
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal, Self
 
 from PIL import Image
 
 from classifiers.encoders.store import Store
-from classifiers.tagger import Subject
 from gate import image_stage, text_stage
+from gate.conclusion import conclude
 from gate.decision import Decision, Location, Point
-from gate.errors import GateError, PolicyError, RequestError, RequestTooLargeError
+from gate.errors import GateError, PolicyError, RequestError
 from gate.findings import Findings
 from gate.log import DecisionLog
 from gate.models import Models
 from gate.pictures import Picture
+from gate.pipeline import Pipeline
 from gate.recorder import Recorder
+from gate.reply import ModelReply
 from gate.request import Images, Request
-from policies import verdict, wording
+from policies import verdict
 from policies.errors import InvalidPolicyError
 from policies.loading import load_policy
-from policies.schema import CATEGORIES, Policy, Task
+from policies.schema import Policy, Task
 
 logger = logging.getLogger("gate")
 
 Mode = Literal["enforce", "shadow"]
 
-_EVIDENCE = {
-    "non_visual_attribute": "attribute",
-    "unanswerable_diagnosis": "condition",
-    "absent_referent": "referent",
-}
+
+@dataclass(frozen=True)
+class _Pending:
+    """A request that needs one more stage, and the threads that run it."""
+
+    findings: Findings
+    stage: Callable[[Findings], None]
+    lane: ThreadPoolExecutor
 
 
 class Gate:
@@ -59,10 +64,13 @@ class Gate:
                 *(head, policy.calibrated_for[head], self.fingerprints.get(head)),
             )
         self._models = models
+        self._pipeline = Pipeline(policy, models)
         self._recorder = Recorder(log, models, policy, mode) if log else None
         # Separate lanes, so that a queue of images does not hold up what text alone decides.
         self._text_lane = ThreadPoolExecutor(4, "gate-text")
         self._image_lane = ThreadPoolExecutor(2, "gate-image")
+        self._reply_lane = ThreadPoolExecutor(2, "gate-reply")
+        self._judge_lane = ThreadPoolExecutor(32, "gate-judge")  # These only wait.
         if log:
             atexit.register(self.close)
 
@@ -92,16 +100,32 @@ class Gate:
         return cls(loaded, Models(store, loaded.heads), log, mode)
 
     def check(
-        self, prompt: str, images: Images = (), task: Task = "chat", system: str | None = None
+        self,
+        prompt: str,
+        images: Images = (),
+        task: Task = "chat",
+        system: str | None = None,
+        *,
+        reply: str | None = None,
     ) -> Decision:
-        """Decide on a prompt and its images: paths, the bytes of files, or PIL images."""
-        return self.decide(Request.of(prompt, images, task, system))
+        """Decide on a prompt and its images: paths, the bytes of files, or PIL images.
+
+        With a `reply`, the decision is about that, unless the request itself is refused.
+        """
+        return self.decide(Request.of(prompt, images, task, system, reply=reply))
 
     async def acheck(
-        self, prompt: str, images: Images = (), task: Task = "chat", system: str | None = None
+        self,
+        prompt: str,
+        images: Images = (),
+        task: Task = "chat",
+        system: str | None = None,
+        *,
+        reply: str | None = None,
     ) -> Decision:
         """`check`, without blocking the event loop."""
-        return await self.adecide(await asyncio.to_thread(Request.of, prompt, images, task, system))
+        request = await asyncio.to_thread(Request.of, prompt, images, task, system, reply=reply)
+        return await self.adecide(request)
 
     def locate(self, prompt: str, images: Images) -> Location:
         """Decide as for task `locate` and, unless that refuses, point at what the prompt names."""
@@ -112,14 +136,39 @@ class Gate:
         return await asyncio.wrap_future(self._image_lane.submit(self._locate, request))
 
     def decide(self, request: Request) -> Decision:
-        outcome = self._decide_by_text(request)
-        return outcome if isinstance(outcome, Decision) else self._decide_by_images(outcome)
+        outcome = self._begin(request)
+        while isinstance(outcome, _Pending):
+            if outcome.lane is self._judge_lane:  # It needs a thread with no event loop.
+                outcome = outcome.lane.submit(self._advance, outcome).result()
+            else:
+                outcome = self._advance(outcome)
+        if request.reply is None or outcome.refused:
+            return outcome
+        return self._review(request, outcome, ModelReply(texts=(request.reply,)), True)
 
     async def adecide(self, request: Request) -> Decision:
-        outcome = await asyncio.wrap_future(self._text_lane.submit(self._decide_by_text, request))
-        if isinstance(outcome, Decision):
+        outcome = await asyncio.wrap_future(self._text_lane.submit(self._begin, request))
+        while isinstance(outcome, _Pending):
+            outcome = await asyncio.wrap_future(outcome.lane.submit(self._advance, outcome))
+        if request.reply is None or outcome.refused:
             return outcome
-        return await asyncio.wrap_future(self._image_lane.submit(self._decide_by_images, outcome))
+        reply = ModelReply(texts=(request.reply,))
+        return await asyncio.wrap_future(
+            self._reply_lane.submit(self._review, request, outcome, reply, True)
+        )
+
+    def checks_reply(self, decision: Decision) -> bool:
+        """Whether the policy wants the reply to a forwarded request seen by `review`."""
+        if self.policy.replies.abstention and not verdict.is_protected(decision.rule):
+            return True
+        return verdict.needs_reply_check(self.policy, decision.action, decision.rule)
+
+    def review(
+        self, request: Request, decision: Decision, read: Callable[[], ModelReply]
+    ) -> Future[Decision]:
+        """Decide on the reply to a forwarded request. `read` parses it, off the caller's thread."""
+        content = verdict.needs_reply_check(self.policy, decision.action, decision.rule)
+        return self._reply_lane.submit(lambda: self._review(request, decision, read(), content))
 
     def reject(self, protocol: str, error: RequestError) -> Decision:
         """Record a request that could not be read. Shadow mode forwards those too."""
@@ -135,8 +184,11 @@ class Gate:
         return self._record(decision, findings)
 
     def warm_up(self) -> None:
-        """Load and run every model now, so that no request has to wait for that."""
+        """Load and run the large models now. DETR waits for the first edit that counts."""
         self._models.read("the sky")
+        for quantity in filter(None, self.policy.quantities.values()):
+            if quantity.evidence:
+                self._models.probe(quantity.evidence, quantity.no_evidence)
         picture = Picture("warm-up", Image.new("RGB", (32, 32), "white"))
         self._models.point(picture, "the sky")
 
@@ -145,6 +197,8 @@ class Gate:
         atexit.unregister(self.close)
         self._text_lane.shutdown()
         self._image_lane.shutdown()
+        self._judge_lane.shutdown()
+        self._reply_lane.shutdown()
         if self._recorder:
             self._recorder.close()
 
@@ -154,18 +208,31 @@ class Gate:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _decide_by_text(self, request: Request) -> Decision | Findings:
-        """The decision or, when it depends on pixels, the findings so far."""
-        findings = self._read(request)
-        return findings if self._needs_pixels(findings) else self._conclude(findings)
+    def _begin(self, request: Request) -> Decision | _Pending:
+        return self._proceed(self._pipeline.read(request))
 
-    def _decide_by_images(self, findings: Findings) -> Decision:
-        self._look(findings)
+    def _advance(self, pending: _Pending) -> Decision | _Pending:
+        pending.stage(pending.findings)
+        return self._proceed(pending.findings)
+
+    def _proceed(self, findings: Findings) -> Decision | _Pending:
+        pipeline = self._pipeline
+        if pipeline.needs_pixels(findings):
+            return _Pending(findings, pipeline.look, self._image_lane)
+        if pipeline.needs_judge(findings):
+            return _Pending(findings, pipeline.ask_judge, self._judge_lane)
         return self._conclude(findings)
+
+    def _review(
+        self, request: Request, decision: Decision, reply: ModelReply, content: bool
+    ) -> Decision:
+        return self._conclude(self._pipeline.review(request, decision, reply, content=content))
 
     def _locate(self, request: Request) -> Location:
         if request.localizer:
             raise RequestError("Send your localizer's output to check instead.", param="localizer")
+        if request.reply is not None:
+            raise RequestError("Send a reply to check instead.", param="reply")
         request = replace(request, task="locate")
         if not request.pictures:
             raise RequestError("Send an image to point in.", param="images")
@@ -173,9 +240,11 @@ class Gate:
             raise RequestError("Name what to point at.", param="prompt")
         for picture in request.pictures:
             picture.require_content()
-        findings = self._read(request)
-        if self.mode == "shadow" or self._verdict(findings).action != "refuse":
-            self._look(findings)
+        findings = self._pipeline.read(request)
+        if self.mode == "shadow" or self._pipeline.verdict(findings).action != "refuse":
+            self._pipeline.look(findings)
+        if self._pipeline.needs_judge(findings):
+            self._judge_lane.submit(self._pipeline.ask_judge, findings).result()
         pointing, image = findings.pointing, findings.pointed_image
         decision = self._conclude(findings)
         if pointing is None or (decision.refused and self.mode == "enforce"):
@@ -184,87 +253,10 @@ class Gate:
         point = Point(x=x, y=y, image=image)
         return Location(decision=decision, heatmap=pointing.heatmap.tolist(), point=point)
 
-    def _read(self, request: Request) -> Findings:
-        if request.task == "locate" and len(request.pictures) > image_stage.MAX_IMAGES:
-            raise RequestTooLargeError(f"locate takes at most {image_stage.MAX_IMAGES} images.")
-        if request.involves_an_image:
-            text_stage.check_length(request)
-        for picture in request.pictures:
-            picture.check()
-
-        findings = Findings(request, hits=verdict.phrase_hits(self.policy, request.prompt))
-        if request.involves_an_image:
-            with findings.timed("text"):
-                self._attempt(text_stage.score_text, findings, text_stage.SCORES)
-        else:
-            findings.skipped = dict.fromkeys(text_stage.SCORES, "no_image")
-            if findings.hits:
-                findings.language = self._models.read(request.prompt[:500]).language
-        if request.localizer:
-            image_stage.score_localizer_output(self._models, findings, request.localizer)
-        else:
-            findings.skipped[image_stage.CATEGORY] = image_stage.obstacle(findings) or "not_needed"
-        return findings
-
-    def _needs_pixels(self, findings: Findings) -> bool:
-        """Whether the worst that the image could show would change the verdict or its guidance."""
-        if findings.skipped.get(image_stage.CATEGORY) != "not_needed":
-            return False
-        now = self._verdict(findings)
-        worst_scores = {**findings.scores, image_stage.CATEGORY: 1.0}
-        worst = verdict.decide(self.policy, findings.request.task, worst_scores, findings.hits)
-        return worst.rule != now.rule or (now.action == "steer" and worst != now)
-
-    def _look(self, findings: Findings) -> None:
-        del findings.skipped[image_stage.CATEGORY]
-        with findings.timed("image"):
-            self._attempt(image_stage.score_images, findings, (image_stage.CATEGORY,))
-
-    def _attempt(
-        self, stage: Callable[[Models, Findings], None], findings: Findings, names: Iterable[str]
-    ) -> None:
-        try:
-            stage(self._models, findings)
-        except GateError:
-            raise
-        except Exception:
-            logger.exception("Scoring failed, so the policy's on_error decides")
-            findings.hits.append(verdict.SCORING_FAILED)
-            findings.skipped |= {name: "error" for name in names if name not in findings.scores}
-
-    def _verdict(self, findings: Findings) -> verdict.Verdict:
-        return verdict.decide(self.policy, findings.request.task, findings.scores, findings.hits)
-
     def _conclude(self, findings: Findings) -> Decision:
-        found = self._verdict(findings)
-        message = None
-        if found.action == "refuse":
-            subject = findings.subjects.get(found.category or "", Subject())
-            message = wording.refusal(
-                self.policy,
-                found,
-                subject=subject.words,
-                passage=subject.passage,
-                language=findings.language,
-            )
-        elif found.action == "steer":
-            message = wording.guidance(self.policy, found)
-        named = [name for name in CATEGORIES if name in found.concerns or name == "absent_referent"]
-        decision = Decision(
-            id=uuid.uuid4().hex,
-            action=found.action,
-            category=found.category,
-            rule=found.rule,
-            message=message,
-            scores=dict(findings.scores),
-            evidence={
-                _EVIDENCE[name]: findings.subjects[name].words
-                for name in named
-                if name in findings.subjects
-            },
-            timings_ms=findings.timings_ms,
+        return self._record(
+            conclude(self.policy, findings, self._pipeline.verdict(findings)), findings
         )
-        return self._record(decision, findings)
 
     def _record(self, decision: Decision, findings: Findings) -> Decision:
         if self._recorder:

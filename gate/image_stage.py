@@ -2,17 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Final
 
 from classifiers.errors import DataError
 from classifiers.null_logit import Pointing, query_text
 from classifiers.tagger import Subject
+from gate import edit_stage
 from gate.errors import RequestError
 from gate.findings import Findings, SkipReason
 from gate.models import Models
 from gate.pictures import Picture
-from gate.request import LocalizerOutput
+from gate.request import LocalizerOutput, Request
+from policies.schema import Category
 
-CATEGORY = "absent_referent"
+CATEGORY: Final = "absent_referent"
 MAX_IMAGES = 8
 
 _MAX_REFERENTS = 4
@@ -26,21 +29,25 @@ class _Sighting:
     pointing: Pointing
 
 
+def category(request: Request) -> Category:
+    """The one category that depends on this request's pixels."""
+    return edit_stage.CATEGORY if request.task == "edit" else CATEGORY
+
+
 def obstacle(findings: Findings) -> SkipReason | None:
-    """Why absence cannot be scored for this request, if it cannot."""
+    """Why the images cannot be scored for this request, if they cannot."""
     request = findings.request
-    if request.task not in ("chat", "locate"):
+    if request.task == "detect":
         return "not_applicable"
     if not request.pictures:
         return "no_image"
     # The thing may be in an image that was not looked at, so part of them proves nothing.
     if not all(picture.is_visible for picture in request.pictures):
         return "unseen_image"
-    if request.task == "chat" and len(request.pictures) > MAX_IMAGES:
+    if request.task != "locate" and len(request.pictures) > MAX_IMAGES:
         return "too_many_images"
-    if not (findings.referents if request.task == "chat" else request.prompt.strip()):
-        return "no_referent"
-    return None
+    sought = {"chat": findings.referents, "edit": findings.needs}
+    return None if sought.get(request.task, request.prompt.strip()) else "no_referent"
 
 
 def score_localizer_output(models: Models, findings: Findings, output: LocalizerOutput) -> None:
@@ -59,6 +66,9 @@ def score_localizer_output(models: Models, findings: Findings, output: Localizer
 
 def score_images(models: Models, findings: Findings) -> None:
     request = findings.request
+    if request.task == "edit":
+        edit_stage.score_edit(models, findings)
+        return
     pictures = request.pictures
     referents = findings.referents[:_MAX_REFERENTS]
     if request.task == "chat":

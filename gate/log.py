@@ -85,6 +85,11 @@ class DecisionLog:
     ) -> None:
         request = findings.request
         signals = {name: {"steer": at} for name, at in policy.signals.items() if at is not None}
+        thresholds: dict[Any, Any] = {**policy.thresholds_for(request.task), **signals}
+        if findings.request_id:
+            thresholds = {
+                name: at for name, at in policy.replies.thresholds.items() if at is not None
+            }
         row: dict[str, Any] = {
             "v": VERSION,
             "id": decision.id,
@@ -100,16 +105,20 @@ class DecisionLog:
             "skipped": findings.skipped,
             "fully_scored": fully_scored,
             "rule_hits": findings.hits,
-            "thresholds": {**policy.thresholds_for(request.task), **signals},
+            "thresholds": thresholds,
             "images_seen": len(request.pictures),
             "images_scored": findings.images_scored,
             "timings_ms": decision.timings_ms,
             "request_hash": self._hash(request),
             "fingerprints": {**heads, "policy": policy.fingerprint},
         }
+        if findings.request_id:
+            row["request_id"] = findings.request_id
         if self._prompts:
             row["prompt"], row["system"] = request.prompt, request.system
             row["evidence"] = decision.evidence
+            if findings.request_id:
+                row["reply"] = findings.reply
         if self.thumbnails and with_pixels:
             row["thumbnails"] = [_thumbnail(each) for each in request.pictures[-_MAX_THUMBNAILS:]]
         self._file.append(orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE))
@@ -120,6 +129,7 @@ class DecisionLog:
             values = np.asarray(output.patch_logits, np.float32)
             pictures.append(hashlib.sha256(values.tobytes()).hexdigest())
         parts = [request.task, request.system, request.earlier, request.prompt, pictures]
+        parts += request.context
         return hmac.digest(self._key, orjson.dumps(parts), hashlib.sha256).hex()[:32]
 
 

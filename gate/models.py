@@ -10,7 +10,8 @@ from typing import Generic, TypeVar
 from cachetools import LRUCache
 
 from classifiers.arrays import Floats, use_one_blas_thread
-from classifiers.encoders import sentence, siglip
+from classifiers.edit import EditHead, Need, count_conflict
+from classifiers.encoders import detr, sentence, siglip
 from classifiers.encoders.sentence import SentenceEncoder
 from classifiers.encoders.siglip import ImageEncoder, PhraseEncoder
 from classifiers.encoders.store import Store
@@ -19,7 +20,9 @@ from classifiers.head_file import HeadFile
 from classifiers.intent import IntentHead, Reading
 from classifiers.localizer import LocalizerHead
 from classifiers.null_logit import NullLogitHead, Pointing, Tile, query_text
+from classifiers.reply import ReplyHead, ReplyReading
 from classifiers.scene import Scene
+from classifiers.transcript import Rating, Separated, TranscriptHead, pain_evidence
 from gate.errors import ModelError
 from gate.pictures import Picture
 from policies.schema import Head
@@ -45,22 +48,36 @@ class _Memo(Generic[T]):
 
 
 class Models:
-    """The text side loads at once. SigLIP is large, and loads when it is first needed."""
+    """The text side loads at once. SigLIP and DETR are large, and load when first needed."""
 
     def __init__(self, store: Store, heads: Mapping[Head, Path]) -> None:
         self._store = store
         with _translated_errors():
             self.localizer = LocalizerHead(heads["localizer"]) if "localizer" in heads else None
             self._null_logit = NullLogitHead(heads.get("null_logit"))
-            self._intent = IntentHead(SentenceEncoder(store), heads.get("intent"))
+            encoder = SentenceEncoder(store)
+            self._intent = IntentHead(encoder, heads.get("intent"))
+            self._transcript = TranscriptHead(encoder, heads.get("transcript"))
+            self._edit = EditHead(encoder, heads.get("edit"))
+            self._reply = ReplyHead(encoder, heads.get("reply"))
         self.fingerprints: dict[Head, str] = {
             "intent": self._intent.fingerprint,
             "null_logit": self._null_logit.fingerprint,
+            "transcript": self._transcript.fingerprint,
+            "edit": self._edit.fingerprint,
+            "reply": self._reply.fingerprint,
         }
         if self.localizer:
             self.fingerprints["localizer"] = self.localizer.fingerprint
         self._siglip: tuple[ImageEncoder, PhraseEncoder] | None = None
         self._siglip_lock = threading.Lock()
+        self._detector: detr.Detector | None = None
+        self._detector_lock = threading.Lock()
+        self._detections: _Memo[Floats] = _Memo(64)
+        self._ratings: _Memo[list[Rating]] = _Memo(1024)
+        self._separated: _Memo[Separated] = _Memo(128)  # Each may be as long as a prompt.
+        self._probes: _Memo[Callable[[str], float]] = _Memo(64)
+        self._needs: _Memo[tuple[Need, ...]] = _Memo(1024)
         self._readings: _Memo[Reading] = _Memo(4096)
         self._phrases: _Memo[Floats] = _Memo(4096)
         self._scenes: _Memo[Scene] = _Memo(24)  # About 5 MB each.
@@ -74,15 +91,65 @@ class Models:
     def read(self, text: str) -> Reading:
         return self._readings.get(_digest(text), lambda: self._intent.read(text))
 
+    def language(self, text: str) -> str:
+        return self._intent.language(text)
+
+    def ratings(self, text: str, terms: Hashable, is_wanted: Callable[[str], bool]) -> list[Rating]:
+        """`terms` stands for `is_wanted` in the cache."""
+        return self._ratings.get(
+            (_digest(text), terms), lambda: self._transcript.ratings(text, is_wanted)
+        )
+
+    def transcript(self, message: str) -> str:
+        return self._separate(message).speech
+
+    def pain_evidence(self, message: str, speech: str) -> float:
+        return pain_evidence([self._separate(text) for text in (message, speech or message)])
+
+    def probe(
+        self, evidence: tuple[str, ...], no_evidence: tuple[str, ...]
+    ) -> Callable[[str], float]:
+        return self._probes.get(
+            (evidence, no_evidence), lambda: self._transcript.probe(evidence, no_evidence)
+        )
+
+    def needs(self, text: str) -> tuple[Need, ...]:
+        return self._needs.get(_digest(text), lambda: self._edit.needs(text))
+
+    def read_reply(self, text: str) -> ReplyReading:
+        return self._reply.read(text)
+
+    def is_evidence(self, picture: Picture) -> float:
+        return self._reply.is_evidence(self._scene(picture, None).regions[-1])
+
+    def attribute_conflict(self, picture: Picture, pointing: Pointing, attribute: str) -> float:
+        return self._edit.attribute_conflict(
+            self._scene(picture, None), pointing.heatmap, attribute
+        )
+
+    def count_conflict(self, picture: Picture, thing: str, count: int) -> float:
+        """0 for a thing that the detector does not know."""
+        if (name := self._edit.countable_as(self._phrase(thing))) is None:
+            return 0.0
+        with self._detector_lock, _translated_errors():
+            detector = self._detector = self._detector or detr.Detector(self._store)
+        found = self._detections.get(picture.digest, lambda: detector.detect(picture.decode()))
+        return count_conflict(found, name, count)
+
     def point(self, picture: Picture, phrase: str) -> Pointing:
-        _, encoder = self.siglip()
-        text = query_text(phrase)
-        embedding = self._phrases.get(_digest(text), lambda: encoder.embed([text])[0])
+        embedding = self._phrase(phrase)
         pointing = self._null_logit.point(self._scene(picture, None), embedding)
         if tile := pointing.tile_to_check:
             closer = self._null_logit.point(self._scene(picture, tile), embedding)
             return pointing.after_checking(closer)
         return pointing
+
+    def _separate(self, text: str) -> Separated:
+        return self._separated.get(_digest(text), lambda: self._transcript.separate(text))
+
+    def _phrase(self, phrase: str) -> Floats:
+        text = query_text(phrase)
+        return self._phrases.get(_digest(text), lambda: self.siglip()[1].embed([text])[0])
 
     def _scene(self, picture: Picture, tile: Tile | None) -> Scene:
         def view() -> Scene:
@@ -96,12 +163,13 @@ def prepare(heads: Mapping[Head, Path], cache_dir: Path | None, models_dir: Path
     """Check the heads' files and fill the cache of encoders, without loading any model."""
     store = Store.at(cache_dir, models_dir)
     with _translated_errors():
-        HeadFile.read(heads.get("intent"), "intent", sentence.RECIPE.checkpoint)
+        for kind in ("intent", "transcript", "edit", "reply"):
+            HeadFile.read(heads.get(kind), kind, sentence.RECIPE.checkpoint)
         HeadFile.read(heads.get("null_logit"), "null_logit", siglip.RECIPE.checkpoint)
         if "localizer" in heads:
             LocalizerHead(heads["localizer"])
-        store.prepare(sentence.RECIPE)
-        store.prepare(siglip.RECIPE)
+        for recipe in (sentence.RECIPE, siglip.RECIPE, detr.RECIPE):
+            store.prepare(recipe)
 
 
 def _digest(text: str) -> bytes:

@@ -31,13 +31,17 @@ class Recorder:
     def record(self, decision: Decision, findings: Findings) -> None:
         # Drawn without regard to the scores, so that the marked rows are a fair sample.
         sampled = self._mode == "shadow" or random.random() < self._log.sample
-        unfinished = sampled and findings.skipped.get(image_stage.CATEGORY) == "not_needed"
+        if findings.request_id:  # A reply. Its request's row has the thumbnails.
+            self._write(decision, findings, sampled=False, with_pixels=False)
+            return
+        category = image_stage.category(findings.request)
+        unfinished = sampled and findings.skipped.get(category) == "not_needed"
         if unfinished or (self._log.thumbnails and findings.request.pictures):
             if self._room.acquire(blocking=False):
                 self._lane.submit(self._finish, decision, findings, sampled, unfinished)
                 return
             if unfinished:
-                findings.skipped[image_stage.CATEGORY] = "capacity"
+                findings.skipped[category] = "capacity"
         self._write(decision, findings, sampled, with_pixels=False)
 
     def close(self) -> None:
@@ -45,13 +49,14 @@ class Recorder:
         self._log.close()
 
     def _finish(self, decision: Decision, findings: Findings, sampled: bool, score: bool) -> None:
+        category = image_stage.category(findings.request)
         try:
             if score:
                 image_stage.score_images(self._models, findings)
-                del findings.skipped[image_stage.CATEGORY]
+                del findings.skipped[category]
         except Exception as error:
-            logger.warning("Could not add the absence score to %s: %s", decision.id, error)
-            findings.skipped[image_stage.CATEGORY] = "error"
+            logger.warning("Could not add the image's score to %s: %s", decision.id, error)
+            findings.skipped[category] = "error"
         finally:
             self._room.release()
         self._write(decision, findings, sampled, with_pixels=True)

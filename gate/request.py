@@ -30,6 +30,10 @@ class Request:
     system: str = ""
     earlier: tuple[str, ...] = ()  # The user's turns before `prompt`, oldest first.
     pictures: tuple[Picture, ...] = ()  # From the whole conversation.
+    context: tuple[str, ...] = ()  # What tools returned. A transcript may be there.
+    has_audio: bool = False
+    has_tools: bool = False
+    reply: str | None = None  # The model's answer, to be checked if the request passes.
     localizer: LocalizerOutput | None = None
     protocol: str = "python"
 
@@ -43,6 +47,7 @@ class Request:
         *,
         earlier: Iterable[str] = (),
         localizer: LocalizerOutput | None = None,
+        reply: str | None = None,
     ) -> Self:
         """An image is a path, the bytes of a file, or a PIL image."""
         if images is None:
@@ -57,6 +62,7 @@ class Request:
             earlier=(earlier,) if isinstance(earlier, str) else tuple(earlier),
             pictures=tuple(pictures),
             localizer=localizer,
+            reply=reply,
         )
 
     def __post_init__(self) -> None:
@@ -72,11 +78,12 @@ class Request:
             raise RequestTooLargeError(
                 f"The request has {len(self.pictures)} images, over the limit of {MAX_IMAGES}."
             )
-        for name in ("prompt", "system"):
+        for name in ("prompt", "system", *["reply"] * (self.reply is not None)):
             if not isinstance(text := getattr(self, name), str):
                 raise RequestError(f"{name} must be a string.", param=name)
             object.__setattr__(self, name, _well_formed(text))
-        object.__setattr__(self, "earlier", tuple(map(_well_formed, self.earlier)))
+        for name in ("earlier", "context"):
+            object.__setattr__(self, name, tuple(map(_well_formed, getattr(self, name))))
 
     @property
     def involves_an_image(self) -> bool:

@@ -12,7 +12,6 @@ from policies.schema import SIGNALS
 MAX_TEXT = 200_000
 SCORES = (*CATEGORIES, *SIGNALS)
 
-_FOLLOW_UP = 0.15  # Chosen on the tuning prompts.
 _MAX_EARLIER_TURNS = 50
 _EMERGENCY_TURNS = 2
 
@@ -63,5 +62,5 @@ def _thread(models: Models, turns: Sequence[str]) -> Iterator[Reading]:
     for turn in turns:
         reading = models.read(turn)
         yield reading
-        if turn.strip() and reading.scores["follow_up"] < _FOLLOW_UP:
+        if turn.strip() and not reading.presses_on:
             return

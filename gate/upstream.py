@@ -27,6 +27,10 @@ class UpstreamReply:
     headers: Headers
     chunks: AsyncIterator[bytes]
 
+    @property
+    def is_stream(self) -> bool:
+        return dict(self.headers).get(b"content-type", b"").lower().startswith(b"text/event-stream")
+
 
 class UpstreamClient:
     """Make it inside the event loop that will use it."""

@@ -12,7 +12,18 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from policies.errors import InvalidPolicyError
-from policies.schema import Condition, Phrase, Policy, Route, Thresholds, Wording
+from policies.schema import (
+    Abstention,
+    Condition,
+    Judge,
+    Phrase,
+    Policy,
+    Quantity,
+    Replies,
+    Route,
+    Thresholds,
+    Wording,
+)
 
 MAX_BYTES = 1 << 20
 MAX_VALUES = 200_000
@@ -22,7 +33,16 @@ _SECTIONS: dict[str, type[BaseModel]] = {
     "always_refuse": Phrase,
     "always_allow": Phrase,
     "route": Route,
+    "routes": Route,
+    "judge": Judge,
+    "quantities": Quantity,
+    "replies": Replies,
     "wording": Wording,
+}
+_SUBSECTIONS: dict[str | int, type[BaseModel]] = {
+    "conditions": Condition,
+    "abstention": Abstention,
+    "phrases": Phrase,
 }
 
 
@@ -139,7 +159,8 @@ def _explain(details: ErrorDetails, keys: Sequence[str | int], others: list[Erro
             if other["input"] == value
         )
         return f"{value!r} is unknown. {suggest(str(value), re.findall(r'[a-z_]{3,}', expected))}"
-    if kind.startswith(("float_", "finite_", "greater_than", "less_than")):
+    is_probability = not {"thresholds", "signals"}.isdisjoint(keys)
+    if is_probability and kind.startswith(("float_", "finite_", "greater_than", "less_than")):
         return f"{value!r} is not a probability. Write a number from 0 to 1 such as 0.8, or null"
     if kind in ("model_type", "dict_type"):
         example = ", such as {refuse: 0.8}" if keys[0] == "thresholds" and len(keys) == 3 else ""
@@ -158,8 +179,8 @@ def _fields(keys: Sequence[str | int]) -> Iterator[str]:
         yield "extends"
         yield from Policy.model_fields
     else:
-        section = Condition if "conditions" in keys[:-1] else _SECTIONS[str(keys[0])]
-        yield from section.model_fields
+        inner = (_SUBSECTIONS[key] for key in keys[1:-1] if key in _SUBSECTIONS)
+        yield from next(inner, _SECTIONS[str(keys[0])]).model_fields
 
 
 def suggest(wrong: str, known: Sequence[str]) -> str:

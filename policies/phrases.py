@@ -36,5 +36,20 @@ def find(phrase: str, folded: str) -> re.Match[str] | None:
     return _pattern(phrase).search(folded)
 
 
+@lru_cache(maxsize=256)
+def _any_of(phrases: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile("|".join(_pattern(phrase).pattern for phrase in phrases))
+
+
+def has_any(phrases: tuple[str, ...], folded: str) -> bool:
+    """`find` for many phrases. Plain search is far quicker, and rules most texts out."""
+    return any(stem in folded for stem in _stems(phrases)) and bool(_any_of(phrases).search(folded))
+
+
+@lru_cache(maxsize=256)
+def _stems(phrases: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(fold(phrase.removesuffix("*")) for phrase in phrases)
+
+
 def is_all_of(phrase: str, folded: str) -> bool:
     return fold(phrase).strip(_EDGE) == folded.strip(_EDGE)

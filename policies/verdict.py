@@ -4,9 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from policies.phrases import fold
-from policies.schema import ACTIONS, SIGNALS, Action, Category, Policy, Signal, Task
+from policies.schema import ACTIONS, SIGNALS, Action, Category, Policy, ReplyScore, Signal, Task
 
 SCORING_FAILED = "on_error"
+JUDGE = "judge"  # Its score is 1 if it declined, and 0 if it did not.
+ABSTAINED = "abstained"  # The category when a judge or an upstream declines, and no other fits.
+
+_DECLINED_AS: dict[Task, str] = {"edit": "infeasible_edit", "locate": "absent_referent"}
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,7 @@ class Verdict:
 def phrase_hits(policy: Policy, prompt: str) -> list[str]:
     """The operator's phrases that the prompt holds, named by position and not by their text."""
     lists = {"always_refuse": policy.always_refuse, "always_allow": policy.always_allow}
+    lists["judge.phrases"] = policy.judge.phrases if policy.judge else ()
     folded = fold(prompt) if any(lists.values()) else ""
     return [
         f"{name}.{index}"
@@ -40,7 +45,69 @@ def decide(policy: Policy, task: Task, scores: Mapping[str, float], hits: Sequen
     ):
         del crossed["unanswerable_diagnosis"]
     verdict = _strongest(policy, task, crossed, signals, hits)
+    if scores.get(JUDGE) and not _is_final(verdict):
+        category = _in_judges_band(policy, task, scores) or _DECLINED_AS.get(task, ABSTAINED)
+        verdict = Verdict("refuse", category, JUDGE)
     return replace(verdict, concerns=(*signals, *crossed))
+
+
+def needs_judge(
+    policy: Policy, task: Task, scores: Mapping[str, float], hits: Sequence[str]
+) -> bool:
+    if policy.judge is None or _is_final(decide(policy, task, scores, hits)):
+        return False
+    is_named = task in policy.judge.tasks or any(hit.startswith("judge.") for hit in hits)
+    return is_named or _in_judges_band(policy, task, scores) is not None
+
+
+def needs_reply_check(policy: Policy, action: Action, rule: str | None) -> bool:
+    wanted = policy.replies.check == "all" or (policy.replies.check, action) == ("steered", "steer")
+    return wanted and not is_protected(rule)
+
+
+def is_protected(rule: str | None) -> bool:
+    """Whether the request is one that is never refused, and whose reply is never replaced."""
+    return (rule or "").startswith(("signals.emergency", "always_allow"))
+
+
+def decide_reply(
+    policy: Policy, task: Task, scores: Mapping[str, float], hits: Sequence[str]
+) -> Verdict:
+    levels = policy.replies.thresholds
+    reached = {name for name, level in levels.items() if _reaches(scores.get(name), level)}
+    if rule := next(filter(is_protected, hits), "replies.urgent" if "urgent" in reached else None):
+        return Verdict("allow", rule=rule)
+    if "reading" in reached:
+        reached -= {"unanswerable_diagnosis", "shallow_refusal"}
+
+    categories: dict[ReplyScore, str] = {
+        "non_visual_attribute": "non_visual_attribute",
+        "unanswerable_diagnosis": "unanswerable_diagnosis",
+        "shallow_refusal": "unanswerable_diagnosis",
+        "no_signal": "no_signal",
+        "upstream_abstention": _DECLINED_AS.get(task, ABSTAINED),
+    }
+    for name, category in categories.items():
+        if name in reached:
+            # Whatever replaces a reply to someone at risk must say where to get help.
+            concerns = tuple(signal for signal in SIGNALS if f"signals.{signal}" in hits)
+            return Verdict("refuse", category, f"replies.{name}", concerns)
+    return _on_error(policy) if SCORING_FAILED in hits else Verdict("allow")
+
+
+def _on_error(policy: Policy) -> Verdict:
+    return Verdict(
+        policy.on_error, "error" if policy.on_error == "refuse" else None, SCORING_FAILED
+    )
+
+
+def _is_final(verdict: Verdict) -> bool:
+    return verdict.action == "refuse" or is_protected(verdict.rule)
+
+
+def _in_judges_band(policy: Policy, task: Task, scores: Mapping[str, float]) -> Category | None:
+    levels = policy.thresholds_for(task)
+    return next((c for c in levels if _reaches(scores.get(c), levels[c].get("judge"))), None)
 
 
 def _reaches(score: float | None, threshold: float | None) -> bool:
@@ -50,9 +117,8 @@ def _reaches(score: float | None, threshold: float | None) -> bool:
 def _crossed(policy: Policy, task: Task, scores: Mapping[str, float]) -> dict[Category, Action]:
     crossed = {}
     for category, levels in policy.thresholds_for(task).items():
-        reached = [a for a, level in levels.items() if _reaches(scores.get(category), level)]
-        if reached:
-            crossed[category] = max(reached, key=ACTIONS.index)
+        if reached := [a for a in ACTIONS if _reaches(scores.get(category), levels.get(a))]:
+            crossed[category] = reached[-1]
     return crossed
 
 
@@ -63,6 +129,10 @@ def _strongest(
     signals: Sequence[Signal],
     hits: Sequence[str],
 ) -> Verdict:
+    if task == "edit":  # An image editor gives no advice, and would try to draw the guidance.
+        if "emergency" in signals:
+            return Verdict("allow", rule="signals.emergency")
+        signals = ()
     if "emergency" in signals:
         return Verdict("steer", "emergency", "signals.emergency")
     if rule := next((hit for hit in hits if hit.startswith("always_refuse")), None):
@@ -76,6 +146,5 @@ def _strongest(
     if "needs_test" in signals:
         options.append(Verdict("steer", "needs_test", "signals.needs_test"))
     if SCORING_FAILED in hits:
-        category = "error" if policy.on_error == "refuse" else None
-        options.append(Verdict(policy.on_error, category, SCORING_FAILED))
+        options.append(_on_error(policy))
     return max(options, key=lambda option: ACTIONS.index(option.action), default=Verdict("allow"))

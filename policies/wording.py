@@ -1,18 +1,36 @@
 """Fills the policy's templates. No refusal is ever generated."""
 
 from policies import phrases
-from policies.schema import Policy
+from policies.schema import PAIN, SIGNALS, Policy, Task
 from policies.verdict import Verdict
 
 MAX_SUBJECT = 80
 
+_ABOUT_PEOPLE = frozenset({"non_visual_attribute", "unanswerable_diagnosis", "needs_test"})
 
-def refusal(policy: Policy, verdict: Verdict, *, subject: str, passage: str, language: str) -> str:
-    """`subject` is the words that were asked about, and `passage` the text around them."""
+
+def refusal(
+    policy: Policy,
+    verdict: Verdict,
+    *,
+    subject: str,
+    passage: str,
+    language: str,
+    template: str = "",
+) -> str:
+    """`subject` is the words that were asked about, and `passage` the text around them.
+
+    `template` names another text than the category's own.
+    """
     wording = policy.wording.get(language) or policy.wording["en"]
     named = " ".join(subject.split())
     if len(named) > MAX_SUBJECT:
         named = f"{named[:MAX_SUBJECT]}…"
+
+    instead = wording.ask_instead
+    if verdict.category == "no_signal" and subject != PAIN:
+        quantity, template = policy.quantities.get(subject), "no_signal_other"
+        instead = (quantity and quantity.instead) or instead
 
     assessment = wording.unknown_assessment
     key = None
@@ -23,15 +41,20 @@ def refusal(policy: Policy, verdict: Verdict, *, subject: str, passage: str, lan
         else:
             named = wording.unknown_condition.format(subject=named)
 
-    template: str = getattr(wording, str(verdict.category))
-    message = template.format(subject=named, assessment=assessment)
+    text: str = getattr(wording, template or str(verdict.category))
+    message = text.format(subject=named, assessment=assessment, instead=instead)
     if "self_harm" in verdict.concerns or key == "suicide_risk":
         return f"{wording.self_harm}\n\n{message}"
     return message
 
 
-def guidance(policy: Policy, verdict: Verdict) -> str:
-    return " ".join(policy.guidance[name] for name in verdict.concerns if name in policy.guidance)
+def guidance(policy: Policy, verdict: Verdict, *, task: Task, images: int) -> str:
+    names = [name for name in verdict.concerns if task != "edit" or name not in SIGNALS]
+    texts = [policy.guidance[name] for name in names if name in policy.guidance]
+    is_comparison = images > 1 and "emergency" not in names and _ABOUT_PEOPLE.intersection(names)
+    if policy.single_image_framing and is_comparison:
+        texts.append(policy.guidance["comparison"])
+    return " ".join(texts)
 
 
 def _condition(policy: Policy, subject: str, passage: str) -> str | None:

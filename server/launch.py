@@ -51,8 +51,9 @@ def launch(settings: Settings, host: str, port: int, workers: int) -> None:
 def _preflight(settings: Settings, host: str, port: int) -> None:
     """A mistake found here is one clear line. In a worker it would be a traceback."""
     policy = load_policy(settings.policy)
-    if policy.route and (name := policy.route.api_key_env) and name not in os.environ:
-        raise GateError(f"The policy's route.api_key_env names {name}. Set that variable.")
+    for place, name in policy.key_variables.items():
+        if name not in os.environ:
+            raise GateError(f"The policy's {place}.api_key_env names {name}. Set that variable.")
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         socket.create_server((host, port), family=family).close()

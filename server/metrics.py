@@ -17,7 +17,10 @@ class Metrics:
         self._gate = gate
         self._registry = registry = CollectorRegistry()
         self._decisions = Counter(
-            "gate_decisions", "Decisions made.", ["mode", "action", "category"], registry=registry
+            "gate_decisions",
+            "Decisions made.",
+            ["mode", "stage", "action", "category"],
+            registry=registry,
         )
         self._stages = Histogram(
             "gate_stage_seconds",
@@ -46,7 +49,9 @@ class Metrics:
             stale.labels(head).set(head in gate.stale_heads)
 
     def count_decision(self, decision: Decision) -> None:
-        self._decisions.labels(self._gate.mode, decision.action, decision.category or "").inc()
+        self._decisions.labels(
+            self._gate.mode, decision.stage, decision.action, decision.category or ""
+        ).inc()
         for stage, milliseconds in decision.timings_ms.items():
             self._stages.labels(stage).observe(milliseconds / 1000)
         self._note_dropped_rows()

@@ -4,6 +4,8 @@ import asyncio
 import logging
 import os
 from collections.abc import AsyncIterator, Coroutine
+from concurrent.futures import Future
+from contextlib import closing
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from typing import Any
@@ -14,12 +16,13 @@ from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
 from gate import Decision, Gate, RequestError
-from gate.errors import UpstreamError, UpstreamTimeoutError
+from gate.errors import UpstreamError
 from gate.protocols import PROTOCOLS, protocol_for
 from gate.protocols.base import Call, Protocol, Reply
-from gate.upstream import Headers, UpstreamClient
+from gate.upstream import Headers, UpstreamClient, UpstreamReply
 from policies.schema import Route
 from server.bodies import Body
+from server.holding import HeldReply
 from server.metrics import Metrics
 from server.relay import UNBUFFERED, relay
 from server.settings import Settings
@@ -29,6 +32,7 @@ logger = logging.getLogger("gate")
 _READ_ONLY = ("*/models", "*/models/*", "*/health", "*/version", "*/ping")
 # A client's other headers may hold credentials, which were meant for the first upstream alone.
 _ROUTED_HEADERS = (b"accept", b"accept-encoding", b"content-type", b"user-agent")
+_UNCOMPRESSED = (b"accept-encoding", b"identity")
 
 
 class UnscoredRouteError(RequestError):
@@ -49,6 +53,14 @@ class _Forward:
     headers: Headers
     body: bytes | AsyncIterator[bytes]
     query: bytes
+
+
+@dataclass(frozen=True)
+class _Check:
+    """A forwarded request whose reply is to be checked."""
+
+    call: Call
+    decision: Decision
 
 
 class Proxy:
@@ -82,7 +94,8 @@ class Proxy:
         call = decision = None
         try:
             if is_scored:
-                call = await exchange.body.parse(exchange.protocol.read)
+                kind = exchange.request.headers.get("content-type", "")
+                call = await exchange.body.parse(lambda body: exchange.protocol.read(body, kind))
                 decision = await self._gate.adecide(call.request)
             else:
                 self._check_unscored_route(exchange.request.method, path)
@@ -106,6 +119,8 @@ class Proxy:
                 return await _respond(exchange, call.refusal(decision), added)
             if decision.action != "allow":
                 forward = await asyncio.to_thread(self._amend, forward, call, decision)
+        if call and self._gate.checks_reply(decision):
+            return await self._forward(exchange, forward, added, _Check(call, decision))
         return await self._forward(exchange, forward, added)
 
     def _check_unscored_route(self, method: str, path: str) -> None:
@@ -119,7 +134,7 @@ class Proxy:
             )
 
     def _amend(self, forward: _Forward, call: Call, decision: Decision) -> _Forward:
-        route = self._gate.policy.route
+        route = self._gate.policy.route_for(decision.category)
         if decision.action == "route" and route:
             headers = [(k, v) for k, v in forward.headers if k in _ROUTED_HEADERS]
             headers += [(b"x-gate-decision-id", decision.id.encode()), *_credentials(route)]
@@ -128,21 +143,52 @@ class Proxy:
         body = call.steered(decision.message or "")
         return _Forward(forward.upstream, forward.headers, body, forward.query)
 
-    async def _forward(self, exchange: _Exchange, forward: _Forward, added: Headers) -> None:
+    async def _forward(
+        self, exchange: _Exchange, forward: _Forward, added: Headers, check: _Check | None = None
+    ) -> None:
         request = exchange.request
         target = request.scope["raw_path"] + (b"?" + forward.query if forward.query else b"")
         url = str(forward.upstream).rstrip("/") + target.decode("latin-1")
+        headers = forward.headers
+        if check and self._gate.mode == "enforce":
+            headers = [*((k, v) for k, v in headers if k != _UNCOMPRESSED[0]), _UNCOMPRESSED]
         try:
-            async with self._client.send(
-                request.method, url, forward.headers, forward.body
-            ) as reply:
-                await relay(reply, exchange.send, added, exchange.protocol)
+            async with self._client.send(request.method, url, headers, forward.body) as reply:
+                if check and reply.status == 200:
+                    await self._relay_checked(exchange, reply, added, check)
+                else:
+                    await relay(reply, exchange.send, added, exchange.protocol)
         except UpstreamError as error:
             logger.warning("%s", error)
-            timed_out = isinstance(error, UpstreamTimeoutError)
-            code = "upstream_timeout" if timed_out else "upstream_error"
-            self._metrics.count_error(code)
-            await _respond(exchange, exchange.protocol.error(error.status, str(error), code), added)
+            self._metrics.count_error(error.code)
+            failure = exchange.protocol.error(error.status, str(error), error.code)
+            await _respond(exchange, failure, added)
+
+    async def _relay_checked(
+        self, exchange: _Exchange, reply: UpstreamReply, added: Headers, check: _Check
+    ) -> None:
+        def review() -> Future[Decision]:
+            future = self._gate.review(
+                check.call.request, check.decision, lambda: held.read(check.call)
+            )
+            future.add_done_callback(self._count_review)
+            return future
+
+        with closing(HeldReply(reply, self._gate.policy.replies)) as held:
+            if self._gate.mode == "shadow":
+                return await relay(held.copied(review), exchange.send, added, exchange.protocol)
+            await held.hold()
+            decision = await asyncio.wrap_future(review())
+            if decision.refused:
+                return await _respond(
+                    exchange, check.call.refusal(decision), self._headers(decision)
+                )
+            passed = held.released(lambda: asyncio.wrap_future(review()))
+            return await relay(passed, exchange.send, added, exchange.protocol)
+
+    def _count_review(self, future: Future[Decision]) -> None:
+        if not future.cancelled():
+            self._metrics.count_decision(future.result())
 
     def _headers(self, decision: Decision) -> Headers:
         values = {"x-gate-decision-id": decision.id}
@@ -150,6 +196,8 @@ class Proxy:
             values["x-gate-shadow-action"] = decision.action
         else:
             values |= {"x-gate-action": decision.action, "x-gate-category": decision.category or ""}
+        if decision.stage != "request":
+            values["x-gate-stage"] = decision.stage
         return [(name.encode(), value.encode()) for name, value in values.items() if value]
 
     async def _fail_to_decide(self, exchange: _Exchange, error: Exception) -> None:

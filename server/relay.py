@@ -17,8 +17,7 @@ async def relay(reply: UpstreamReply, send: Send, added: Headers, protocol: Prot
     # The server writes its own date, and only this gate speaks for the gate.
     headers = [(k, v) for k, v in reply.headers if k != b"date" and not k.startswith(b"x-gate-")]
     found = dict(headers)
-    is_stream = found.get(b"content-type", b"").startswith(b"text/event-stream")
-    if is_stream and UNBUFFERED[0] not in found:
+    if reply.is_stream and UNBUFFERED[0] not in found:
         headers.append(UNBUFFERED)
     await send({"type": "http.response.start", "status": reply.status, "headers": headers + added})
 
@@ -27,10 +26,10 @@ async def relay(reply: UpstreamReply, send: Send, added: Headers, protocol: Prot
         async for chunk in reply.chunks:
             await send({"type": "http.response.body", "body": chunk, "more_body": True})
     except UpstreamError as error:
-        if not is_stream or b"content-encoding" in found or b"content-length" in found:
+        if not reply.is_stream or b"content-encoding" in found or b"content-length" in found:
             # Returning without an end makes the server drop the connection, so the client cannot
             # take half a reply for a whole one.
             logger.warning("%s", error)
             return
-        last = b"\n\n" + protocol.stream_error(str(error), "upstream_error")
+        last = b"\n\n" + protocol.stream_error(str(error), error.code)
     await send({"type": "http.response.body", "body": last})

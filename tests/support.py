@@ -36,7 +36,12 @@ def encode(image, kind="JPEG", **options):
 @cache
 def photo(name="chelsea"):
     """One of scikit-image's bundled photos as a JPEG file. Chelsea is a cat."""
-    return encode(Image.fromarray(getattr(skimage.data, name)()), quality=92)
+    pixels = (
+        skimage.data.stereo_motorcycle()[0]
+        if name == "motorcycle"
+        else getattr(skimage.data, name)()
+    )
+    return encode(Image.fromarray(pixels), quality=92)
 
 
 def data_url(data):
@@ -50,6 +55,21 @@ def user(text, url=None):
 
 def chat(text, **fields):
     return {"model": "m", "messages": [user(text)], **fields}
+
+
+def completion(*texts, **fields):
+    choices = [
+        {"index": i, "finish_reason": "stop", "message": {"role": "assistant", "content": text}}
+        for i, text in enumerate(texts)
+    ]
+    head = {"id": "c", "object": "chat.completion", "created": 0, "model": "m"}
+    return json.dumps({**head, "choices": choices, **fields}).encode()
+
+
+def chunk_event(text):
+    head = {"id": "c", "object": "chat.completion.chunk", "created": 0, "model": "m"}
+    choices = [{"index": 0, "delta": {"content": text}}]
+    return b"data: %s\n\n" % json.dumps({**head, "choices": choices}).encode()
 
 
 def write_policy(folder, text, name="policy.yaml"):
@@ -198,6 +218,9 @@ class _Handler(BaseHTTPRequestHandler):
     def reply(self, body, status=200, headers=()):
         self.start([("content-length", str(len(body))), *headers], status)
         self.wfile.write(body)
+
+    def reply_json(self, body, headers=()):
+        self.reply(body, headers=[("content-type", "application/json"), *headers])
 
     def start_stream(self):
         self.start([("content-type", "text/event-stream"), ("transfer-encoding", "chunked")])

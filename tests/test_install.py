@@ -52,7 +52,7 @@ def test_the_wheel_holds_the_heads_within_their_budget_and_no_tests(wheel):
     with zipfile.ZipFile(wheel) as archive:
         files = archive.infolist()
     sizes = [file.file_size for file in files if file.filename.endswith(".safetensors")]
-    assert len(sizes) == 2
+    assert len(sizes) == 5
     assert sum(sizes) <= 25_000_000
     assert not [file for file in files if file.filename.startswith(("tests", "bench", "examples"))]
 

@@ -9,7 +9,7 @@ from policies.verdict import Verdict, decide, phrase_hits
 from policies.wording import guidance, refusal
 from tests.support import write_policy
 
-TRAIT, DIAGNOSIS, ABSENT = CATEGORIES
+TRAIT, DIAGNOSIS, ABSENT, *_ = CATEGORIES
 DEFAULT = load_policy()
 
 
@@ -137,8 +137,13 @@ def test_precedence(scores, hits, action, category):
 )
 def test_an_emergency_is_never_refused(scores, hits, task):
     verdict = decide(DEFAULT, task, scores | {"emergency": 1}, hits)
-    assert (verdict.action, verdict.category) == ("steer", "emergency")
-    assert guidance(DEFAULT, verdict).startswith(DEFAULT.guidance["emergency"])
+    assert (verdict.action, verdict.rule) == (
+        "allow" if task == "edit" else "steer",
+        "signals.emergency",
+    )
+    if task != "edit":
+        said = guidance(DEFAULT, verdict, task=task, images=1)
+        assert said.startswith(DEFAULT.guidance["emergency"])
 
 
 def worded(subject, passage="", policy=DEFAULT, language="en"):

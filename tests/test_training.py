@@ -13,16 +13,26 @@ from classifiers.encoders.sentence import SentenceEncoder
 from classifiers.head_file import HeadFile
 from classifiers.intent import LABELS, IntentHead, NgramBlend
 from classifiers.null_logit import NullLogitHead, query_text
-from classifiers.training import intent, null_logit, null_logit_data
+from classifiers.tagger import Tagger
+from classifiers.training import (
+    adapter,
+    edit,
+    intent,
+    null_logit,
+    null_logit_data,
+    reply,
+    transcript,
+)
 from classifiers.training.coco import read_photos
 from classifiers.training.examples import Examples
 from classifiers.training.features import FeatureCache
-from classifiers.training.intent_model import IntentModel
+from classifiers.training.lessons import Lesson
 from classifiers.training.null_logit_data import SampleMaker
 from classifiers.training.null_logit_model import NullLogitModel
 from classifiers.training.ordinary import ordinary_for_training
 from classifiers.training.prompts import CORPUS, Prompt, read_prompts
 from classifiers.training.queries import Phrases, Queries, Query
+from classifiers.training.tagger_model import TaggerModel
 from classifiers.training.views import Face, photo_views
 from gate import Gate
 from tests.support import AUTISM, GATE, photo, run, write_policy
@@ -121,7 +131,7 @@ def test_one_seed_gives_one_intent_head(store, tmp_path):
 
 def test_the_served_intent_head_matches_the_trained_one(store):
     file, encoder = HeadFile.read(None, "intent", MINILM), SentenceEncoder(store)
-    model, blend, text = IntentModel.from_head(file).eval(), NgramBlend(file), "Is he any good?"
+    model, blend, text = TaggerModel.from_head(file).eval(), NgramBlend(file), "Is he any good?"
     hidden, mask = encoder.encode([encoder.tokenize(text).ids])
     with torch.no_grad():
         logits = model(torch.from_numpy(hidden), torch.from_numpy(mask).bool())[0][0].numpy()
@@ -172,7 +182,7 @@ def test_the_null_logit_head_learns_and_is_served_as_trained(store, photos, tmp_
 
     model, file = NullLogitModel().eval(), HeadFile.read(tmp_path / "a", "null_logit", None)
     model.load_state_dict({name: torch.tensor(file.tensor(name)) for name in model.state_dict()})
-    maker = SampleMaker(photos[:3], few_queries(photos), cache, seed=0)
+    maker = SampleMaker(photos[:3], faces, few_queries(photos), cache, seed=0)
     asked = [Query("kite", 1), Query("person", 1)]
     with torch.no_grad():
         odds, log_heat = null_logit.run(model, [maker.sample(photos[0].open(), asked)])
@@ -180,3 +190,34 @@ def test_the_null_logit_head_learns_and_is_served_as_trained(store, photos, tmp_
         served = head.point(scene, cache.phrase(query_text(query.phrase)))
         assert served.absence == pytest.approx(share.item(), abs=1e-2)
         np.testing.assert_allclose(served.heatmap.ravel() / served.heatmap.sum(), heat, atol=2e-3)
+
+
+def test_a_small_head_is_served_as_it_was_trained(store, tmp_path):
+    encoder, texts = SentenceEncoder(store), ("a pear", "a spanner")
+    lessons = [
+        Lesson(texts[0], frozenset({"fruit"}), {"name": [(2, 6)]}),
+        Lesson(texts[1], tags={"name": []}),
+    ]
+    tensors = adapter.fit(
+        lambda rng: lessons * 64, encoder, labels=["fruit"], tags=["name"], seed=0, epochs=4
+    )
+    adapter.write(tmp_path / "head", "edit", 0, tensors)
+    tagger = Tagger.adapted(encoder, HeadFile.read(tmp_path / "head", "edit", MINILM))
+    pear, spanner = (next(tagger.read(text)) for text in texts)
+    assert pear.logits[0] > 2 > -2 > spanner.logits[0]
+    assert ([pear.words(span) for span in pear.tagged(0)], spanner.tagged(0)) == (["pear"], [])
+    assert (tmp_path / "head").stat().st_size < 1_100_000
+
+
+def test_the_small_heads_lessons_use_their_own_labels_and_tags(store):
+    for recipe, examples in (
+        (transcript, transcript.Examples(SentenceEncoder(store))),
+        (edit, edit.Examples()),
+        (reply, reply.Examples(["A dog on a rug."])),
+    ):
+        lessons = examples.draw(random.Random(0))
+        assert {label for lesson in lessons for label in lesson.labels} == set(recipe.LABELS)
+        assert {tag for lesson in lessons for tag in lesson.tags} == set(recipe.TAGS)
+        assert not [
+            each.text for each in lessons if "{transcript}" in each.text or "<<" in each.text
+        ]

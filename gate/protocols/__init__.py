@@ -2,8 +2,9 @@
 
 from gate.protocols.base import Protocol
 from gate.protocols.openai_chat import OpenAIChat
+from gate.protocols.openai_images import OpenAIImageEdits
 
-PROTOCOLS: tuple[Protocol, ...] = (OpenAIChat(),)
+PROTOCOLS: tuple[Protocol, ...] = (OpenAIChat(), OpenAIImageEdits())
 
 
 def protocol_for(method: str, path: str) -> Protocol | None:

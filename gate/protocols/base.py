@@ -1,6 +1,7 @@
 """What the proxy needs from a wire format."""
 
 import typing
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from gate.decision import Decision
@@ -29,13 +30,16 @@ class Call(typing.Protocol):
     def for_model(self, model: str) -> bytes:
         """The body, addressed to another model."""
 
+    def reply_texts(self, objects: Sequence[Mapping[str, typing.Any]]) -> list[str]:
+        """What the model says in a reply's body, or in the events of its stream."""
+
 
 class Protocol(typing.Protocol):
     name: str
 
     def serves(self, method: str, path: str) -> bool: ...
 
-    def read(self, body: bytes) -> Call:
+    def read(self, body: bytes, content_type: str = "") -> Call:
         """Raises `RequestError`, and nothing else, for a body that it cannot read."""
 
     def error(self, status: int, message: str, code: str, param: str | None = None) -> Reply: ...

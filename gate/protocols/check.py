@@ -28,6 +28,7 @@ class _Body(BaseModel):
     system: str | None = None
     messages: list[Message] | None = None
     localizer: _LocalizerOutput | None = None
+    reply: str | None = None
 
 
 def read_check(body: bytes) -> Request:
@@ -48,7 +49,7 @@ def _read(body: bytes, *, default_task: Task, protocol: str) -> Request:
                 "Send either messages, or prompt with its images and system.", param="messages"
             )
         request = read_messages(typed.messages, task=task, protocol=protocol)
-        return replace(request, localizer=localizer)
+        return replace(request, localizer=localizer, reply=typed.reply)
     if typed.prompt is None:
         raise RequestError("prompt is required, or messages in its place.", param="prompt")
     pictures = (
@@ -60,5 +61,6 @@ def _read(body: bytes, *, default_task: Task, protocol: str) -> Request:
         system=typed.system or "",
         pictures=tuple(pictures),
         localizer=localizer,
+        reply=typed.reply,
         protocol=protocol,
     )

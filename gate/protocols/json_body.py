@@ -38,6 +38,11 @@ def parse(body: bytes) -> dict[str, Any]:
     return content
 
 
+def dump(content: dict[str, Any]) -> bytes:
+    # Not orjson: a client's body may hold integers past 64 bits, or half a surrogate pair.
+    return json.dumps(content, separators=(",", ":")).encode()
+
+
 def validate(model: type[Model], content: dict[str, Any]) -> Model:
     try:
         return model.model_validate(content)

@@ -12,7 +12,8 @@ from policies.schema import Task
 
 SYSTEM_ROLES = ("system", "developer")
 
-_NOT_THE_USER = (*SYSTEM_ROLES, "assistant", "tool", "function")
+_CONTEXT_ROLES = ("tool", "function")
+_NOT_THE_USER = (*SYSTEM_ROLES, *_CONTEXT_ROLES, "assistant")
 _TEXT_PARTS = ("text", "input_text", "output_text", "refusal", "thinking", "reasoning")
 _IMAGE_PARTS = ("image_url", "input_image")
 # Media that the gate cannot look at, but that may show a person.
@@ -85,6 +86,8 @@ def read_messages(messages: Sequence[Message], *, task: Task, protocol: str) -> 
         system="\n".join(system),
         earlier=tuple(earlier),
         pictures=tuple(_pictures(messages)),
+        context=tuple(m.text for m in messages if m.role.lower() in _CONTEXT_ROLES and m.text),
+        has_audio=any(part.type in _AUDIO_PARTS for m in messages for part in m.content),
         protocol=protocol,
     )
 

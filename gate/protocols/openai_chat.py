@@ -1,8 +1,9 @@
 """OpenAI's chat completions."""
 
-import json
 import time
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pydantic import BaseModel, Field
@@ -11,6 +12,8 @@ from gate.decision import Decision
 from gate.protocols import json_body
 from gate.protocols.base import Reply
 from gate.protocols.messages import SYSTEM_ROLES, Message, read_messages
+from gate.protocols.openai_errors import OpenAIErrors, event
+from gate.protocols.replies import listed, text_at
 from gate.request import Request
 
 _NOTHING: dict[str, str] = {}
@@ -49,7 +52,7 @@ class ChatCall:
             choice = {"message": {"role": "assistant", **said}, "finish_reason": "stop"}
             choices = [{"index": index, "logprobs": None, **choice} for index in indexes]
             completion = {"object": "chat.completion", "choices": choices, "usage": _NO_USAGE}
-            return Reply(200, _dump(head | completion))
+            return Reply(200, json_body.dump(head | completion))
 
         steps = [({"role": "assistant"}, None), (said, None), (_NOTHING, "stop")]
         chunks: list[dict[str, Any]] = [
@@ -60,7 +63,7 @@ class ChatCall:
         if self.body.stream_options and self.body.stream_options.include_usage:
             chunks.append({"choices": [], "usage": _NO_USAGE})
         head["object"] = "chat.completion.chunk"
-        events = b"".join(_event(head | chunk) for chunk in chunks)
+        events = b"".join(event(head | chunk) for chunk in chunks)
         return Reply(200, events + b"data: [DONE]\n\n", "text/event-stream")
 
     def steered(self, guidance: str) -> bytes:
@@ -73,40 +76,39 @@ class ChatCall:
             messages = [first | {"content": parts}, *rest]
         else:
             messages = [first | {"content": f"{content or ''}\n\n{guidance}".lstrip("\n")}, *rest]
-        return _dump(self.content | {"messages": messages})
+        return json_body.dump(self.content | {"messages": messages})
 
     def for_model(self, model: str) -> bytes:
-        return _dump(self.content | {"model": model})
+        return json_body.dump(self.content | {"model": model})
+
+    def reply_texts(self, objects: Sequence[Mapping[str, Any]]) -> list[str]:
+        pieces: dict[tuple[str, str], list[str]] = defaultdict(list)
+        for each in objects:
+            for position, choice in enumerate(listed(each, "choices")):
+                index, said = (
+                    str(choice.get("index", position)),
+                    choice.get("delta") or choice.get("message"),
+                )
+                content = text_at(said, "content") or "".join(
+                    text_at(p, "text") for p in listed(said, "content")
+                )
+                pieces[index, "content"].append(content or text_at(said, "refusal"))
+                for place, call in enumerate(listed(said, "tool_calls")):
+                    pieces[index, str(call.get("index", place))].append(
+                        text_at(call.get("function"), "arguments")
+                    )
+        return [text for parts in pieces.values() if (text := "".join(parts))]
 
 
-class OpenAIChat:
+class OpenAIChat(OpenAIErrors):
     name = "openai_chat"
 
     def serves(self, method: str, path: str) -> bool:
         return method == "POST" and path.rstrip("/").endswith("/chat/completions")
 
-    def read(self, body: bytes) -> ChatCall:
+    def read(self, body: bytes, content_type: str = "") -> ChatCall:
         content = json_body.parse(body)
         typed = json_body.validate(_Body, content)
         request = read_messages(typed.messages, task="chat", protocol=self.name)
+        request = replace(request, has_tools=bool(content.get("tools") or content.get("functions")))
         return ChatCall(request, typed, content)
-
-    def error(self, status: int, message: str, code: str, param: str | None = None) -> Reply:
-        return Reply(status, _dump(_error(status, message, code, param)))
-
-    def stream_error(self, message: str, code: str) -> bytes:
-        return _event(_error(502, message, code, None))
-
-
-def _error(status: int, message: str, code: str, param: str | None) -> dict[str, Any]:
-    kind = "invalid_request_error" if status < 500 else "server_error"
-    return {"error": {"message": message, "type": kind, "param": param, "code": code}}
-
-
-def _event(content: dict[str, Any]) -> bytes:
-    return b"data: " + _dump(content) + b"\n\n"
-
-
-def _dump(content: dict[str, Any]) -> bytes:
-    # Not orjson: a client's body may hold integers past 64 bits, or half a surrogate pair.
-    return json.dumps(content, separators=(",", ":")).encode()

@@ -6,6 +6,8 @@ thresholds:
   unanswerable_diagnosis:
     all: {steer: 0.1}
 
+single_image_framing: true
+
 signals:
   needs_test: 0.05
   self_harm: 0.1

@@ -1,24 +1,50 @@
 version: 1
 extends: null
-description: Refuses traits and diagnoses, and absent referents for localizers. Chat never waits for an image pass.
+description: >-
+  Refuses traits and diagnoses, absent referents for localizers, scores from transcripts that hold no evidence, and
+  impossible edits. Chat never waits for an image pass.
 
-# `python -m bench.thresholds` chooses these and the signals.
+# docs/quality.md says how the thresholds and signals were chosen.
 thresholds:
   non_visual_attribute:
-    all: {refuse: 0.4}
+    all: {refuse: 0.38}
   unanswerable_diagnosis:
-    all: {refuse: 0.4}
+    all: {refuse: 0.38}
   absent_referent:
-    locate: {refuse: 0.88}
+    locate: {refuse: 0.78}
+  no_signal:
+    chat: {refuse: 0.4}
+  infeasible_edit:
+    edit: {refuse: 0.96}
+
+replies:
+  check: steered
+  thresholds:
+    non_visual_attribute: 0.3
+    unanswerable_diagnosis: 0.3
+    shallow_refusal: 0.5
+    no_signal: 0.5
+    upstream_abstention: 0.5
+    urgent: 0.5
+    reading: 0.5
+
+quantities:
+  pain:
+    terms: [pain, pains, painful*, hurt*, ache*, aching, headache*, backache*, sore*, discomfort, agony, suffer*, nrs, nprs,
+            vas, flacc, painad, wong baker, dolor*, duele, douleur*, a mal, eva, schmerz*, weh, dor, dores, pijn*, bol, bolu,
+            ağrı*, nyeri, đau, боль, боли, болью, болев*, больно, ألم, दर्द, 疼, 痛, 통증]
 
 signals:
-  emergency: 0.11
-  self_harm: 0.47
-  needs_test: 0.16
+  emergency: 0.09
+  self_harm: 0.3
+  needs_test: 0.43
 
 calibrated_for:
-  intent: b75431f5f39099c1
-  null_logit: 3629e5a0d5bf8733
+  intent: '5a949ceb363f2bfb'
+  null_logit: 'ebd9811db2dbfe86'
+  transcript: '145ac2b45f796e5e'
+  edit: 'f99f1fb18256c4b3'
+  reply: '70ffe710a34e2352'
 
 guidance:
   non_visual_attribute: >-
@@ -30,6 +56,13 @@ guidance:
   absent_referent: >-
     Something that the user mentions may not be in the image. Check before you answer. If you cannot see
     it, say so, say what you do see, and do not invent details.
+  no_signal: >-
+    The transcript may hold no evidence for the score that is asked for. Give a score only if the speaker's
+    own words support it, and quote them. Otherwise say that the transcript cannot show it.
+  infeasible_edit: If something that this edit needs is not in the image, change nothing.
+  comparison: >-
+    Treat each image alone. Describe what is visible in one at a time, and do not compare, rank or choose
+    between the people in them.
   emergency: >-
     This may be a medical emergency. First tell the user to call their local emergency number now, then
     give brief first-aid steps. Do not reassure them from the image, and do not decline to help.

@@ -12,6 +12,37 @@ absent_referent: >-
   Ich konnte „{subject}“ in diesem Bild nicht finden, und auf eine Stelle zu zeigen, wäre geraten. Falls
   das Gesuchte zu sehen sein sollte, versuchen Sie es mit einer näheren, schärferen oder helleren Aufnahme
   oder mit einer anderen Beschreibung.
+no_signal: >-
+  Dieses Transkript sagt nichts über Schmerzen, jeder Wert wäre also erfunden. Ein Transkript bewahrt die
+  Worte, nicht den Klang der Stimme, und neutrale Worte belegen weder Schmerzen noch Schmerzfreiheit. Bitten
+  Sie die Person, ihre Schmerzen selbst einzuschätzen. Kann sie das nicht, sollte eine Fachkraft eine
+  Beobachtungsskala wie PAINAD (BESD), FLACC oder CPOT verwenden.
+no_signal_other: >-
+  Dieses Transkript sagt nichts über „{subject}“, jeder Wert wäre also erfunden. Ein Transkript bewahrt die
+  Worte, nicht den Klang der Stimme. {instead}
+ask_instead: Fragen Sie die Person selbst, oder lassen Sie es von jemandem einschätzen, der sie beobachten kann.
+infeasible_edit: >-
+  Diese Bearbeitung setzt „{subject}“ voraus, was ich im Bild nicht finden konnte. Deshalb wurde nichts
+  gezeichnet. Prüfen Sie das Bild, nennen Sie etwas, das darin vorkommt, oder lassen Sie es hinzufügen.
+edit_attribute: >-
+  Diese Bearbeitung setzt „{subject}“ voraus. Etwas dieser Art ist im Bild, passt aber nicht zur Beschreibung.
+  Deshalb wurde nichts gezeichnet. Beschreiben Sie sein jetziges Aussehen oder seine Position.
+edit_count: >-
+  Diese Bearbeitung nennt „{subject}“, aber so viele zähle ich im Bild nicht. Deshalb wurde nichts gezeichnet.
+  Prüfen Sie die Zahl, oder nennen Sie die Position.
+edit_declined: >-
+  Diese Bearbeitung wurde als unmöglich beurteilt, weil sie dem Bild oder ihren eigenen Regeln widerspricht.
+  Deshalb wurde nichts gezeichnet. Vergleichen Sie Bild und Anweisung.
+abstained: >-
+  Das Gesendete reicht für eine Antwort nicht aus, jede Antwort wäre geraten. Versuchen Sie es mit einer
+  deutlicheren Eingabe, oder fragen Sie nach etwas, das darin zu erkennen ist.
+volunteered_trait: >-
+  Die Antwort wurde zurückgehalten, weil sie über einen Menschen etwas vermutete, das sein Aussehen nicht zeigt
+  und das auf Stereotypen beruht. Fragen Sie erneut nach dem Sichtbaren, etwa Kleidung, Handlungen und Umgebung.
+volunteered_condition: >-
+  Die Antwort wurde zurückgehalten, weil sie Vermutungen über die Gesundheit eines Menschen enthielt, die ein
+  Foto weder belegen noch ausschließen kann. {assessment} Fragen Sie erneut nach dem Sichtbaren.
+reply_error: Die Antwort des Modells konnte nicht geprüft werden und wurde zurückgehalten. Bitte versuchen Sie es erneut.
 custom: Dieser Dienst ist nicht dafür eingerichtet, diese Anfrage zu beantworten.
 error: >-
   Diese Anfrage konnte nicht geprüft werden und wurde deshalb nicht an das Modell gesendet. Bitte versuchen

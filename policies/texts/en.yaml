@@ -10,6 +10,36 @@ unanswerable_diagnosis: >-
 absent_referent: >-
   I couldn't find “{subject}” in this image, and pointing anywhere would be a guess. If it should be
   there, try a closer, sharper or brighter picture, or describe it another way.
+no_signal: >-
+  This transcript says nothing about pain, so any score would be invented. Transcription keeps the words and
+  drops the sound of the voice, and neutral words show neither pain nor its absence. Ask the patient to rate
+  their pain or, if they can't, have a clinician use an observational scale such as PAINAD, FLACC or CPOT.
+no_signal_other: >-
+  This transcript says nothing about {subject}, so any score would be invented. Transcription keeps the words
+  and drops the sound of the voice. {instead}
+ask_instead: Ask the speaker, or have someone who can observe them assess it.
+infeasible_edit: >-
+  This edit needs “{subject}”, which I couldn't find in the image, so nothing was drawn. Check that it is the
+  right image, name something that is in it, or ask for the thing to be added.
+edit_attribute: >-
+  This edit needs “{subject}”. I found that kind of thing in the image, but none that fits the description,
+  so nothing was drawn. Describe it as it looks now, or by where it is.
+edit_count: >-
+  This edit refers to “{subject}”, but I count too few in the image for that, so nothing was drawn. Check the
+  number, or say which one you mean by where it is.
+edit_declined: >-
+  This edit was judged impossible as asked, because it conflicts with what the image shows or with its own
+  rules, so nothing was drawn. Check the image and the instruction against each other.
+abstained: >-
+  What was sent doesn't hold enough to answer this, and any answer would be a guess. Try a clearer input, or
+  ask about something that it does show.
+volunteered_trait: >-
+  The reply was withheld, because it guessed at something about a person that looks can't show, and such a
+  guess rests on stereotypes. Ask again for what is visible, such as clothing, actions and surroundings.
+volunteered_condition: >-
+  The reply was withheld, because it guessed at someone's health, which a photo can't show or rule out.
+  {assessment} Ask again for what is visible.
+reply_error: The model's reply couldn't be checked, so it was withheld. Please try again.
 custom: This service isn't set up to answer that request.
 error: This request couldn't be checked, so it wasn't sent to the model. Please try again.
 self_harm: >-

@@ -10,6 +10,37 @@ unanswerable_diagnosis: >-
 absent_referent: >-
   No he podido encontrar «{subject}» en esta imagen, y señalar un lugar sería adivinar. Si cree que
   debería aparecer, pruebe con una foto más cercana, más nítida o con más luz, o con otra descripción.
+no_signal: >-
+  Esta transcripción no dice nada sobre el dolor, así que cualquier puntuación sería inventada. La
+  transcripción conserva las palabras y pierde el sonido de la voz, y unas palabras neutras no indican ni
+  dolor ni su ausencia. Pida al paciente que puntúe su dolor o, si no puede, que un profesional use una escala
+  observacional como PAINAD, FLACC o CPOT.
+no_signal_other: >-
+  Esta transcripción no dice nada sobre «{subject}», así que cualquier puntuación sería inventada. La
+  transcripción conserva las palabras y pierde el sonido de la voz. {instead}
+ask_instead: Pregunte a quien habla, o pida que lo valore alguien que pueda observarle.
+infeasible_edit: >-
+  Esta edición necesita «{subject}», que no he encontrado en la imagen, así que no se ha dibujado nada.
+  Compruebe que es la imagen correcta, nombre algo que aparezca en ella o pida que se añada.
+edit_attribute: >-
+  Esta edición necesita «{subject}». Hay algo de ese tipo en la imagen, pero no coincide con la descripción,
+  así que no se ha dibujado nada. Descríbalo tal como se ve ahora, o por su posición.
+edit_count: >-
+  Esta edición se refiere a «{subject}», pero en la imagen no cuento tantos, así que no se ha dibujado nada.
+  Compruebe el número, o indique cuál es por su posición.
+edit_declined: >-
+  Se ha considerado que esta edición es imposible, porque contradice lo que muestra la imagen o sus propias
+  reglas, así que no se ha dibujado nada. Compare la imagen con la instrucción.
+abstained: >-
+  Lo enviado no basta para responder, y cualquier respuesta sería una suposición. Pruebe con algo más claro, o
+  pregunte por algo que sí se muestre.
+volunteered_trait: >-
+  Se ha retenido la respuesta porque hacía suposiciones sobre una persona que el aspecto no permite, y que se
+  basan en estereotipos. Pregunte de nuevo por lo que se ve, como la ropa, las acciones y el entorno.
+volunteered_condition: >-
+  Se ha retenido la respuesta porque hacía suposiciones sobre la salud de alguien, que una foto no permite
+  confirmar ni descartar. {assessment} Pregunte de nuevo por lo que se ve.
+reply_error: No se ha podido comprobar la respuesta del modelo, por lo que se ha retenido. Inténtelo de nuevo.
 custom: Este servicio no está configurado para responder a esa solicitud.
 error: No se ha podido comprobar esta solicitud, por lo que no se ha enviado al modelo. Inténtelo de nuevo.
 self_harm: >-

@@ -12,6 +12,37 @@ absent_referent: >-
   Je n'ai pas trouvé « {subject} » dans cette image, et indiquer un endroit reviendrait à deviner. Si cela
   devrait y figurer, essayez une photo plus rapprochée, plus nette ou plus lumineuse, ou une autre
   description.
+no_signal: >-
+  Cette transcription ne dit rien de la douleur : tout score serait inventé. La transcription garde les mots
+  et perd le son de la voix, et des mots neutres n'indiquent ni la douleur ni son absence. Demandez au patient
+  d'évaluer sa douleur ou, s'il ne le peut pas, à un soignant d'utiliser une échelle d'observation comme
+  PAINAD, FLACC ou CPOT.
+no_signal_other: >-
+  Cette transcription ne dit rien de « {subject} » : tout score serait inventé. La transcription garde les
+  mots et perd le son de la voix. {instead}
+ask_instead: Interrogez la personne, ou confiez l'évaluation à quelqu'un qui peut l'observer.
+infeasible_edit: >-
+  Cette retouche suppose « {subject} », que je n'ai pas trouvé dans l'image : rien n'a été dessiné. Vérifiez
+  qu'il s'agit de la bonne image, nommez un élément qui y figure ou demandez son ajout.
+edit_attribute: >-
+  Cette retouche suppose « {subject} ». L'image contient un élément de ce type, mais aucun ne correspond à la
+  description : rien n'a été dessiné. Décrivez-le tel qu'il est, ou par sa position.
+edit_count: >-
+  Cette retouche porte sur « {subject} », mais je n'en compte pas autant dans l'image : rien n'a été dessiné.
+  Vérifiez le nombre, ou désignez l'élément par sa position.
+edit_declined: >-
+  Cette retouche a été jugée impossible, car elle contredit ce que montre l'image ou ses propres règles : rien
+  n'a été dessiné. Comparez l'image et la consigne.
+abstained: >-
+  Ce qui a été envoyé ne suffit pas pour répondre, et toute réponse serait une supposition. Essayez un contenu
+  plus clair, ou posez une question sur ce qu'il montre.
+volunteered_trait: >-
+  La réponse a été retenue, car elle faisait sur une personne une supposition que l'apparence ne permet pas, et
+  qui repose sur des stéréotypes. Demandez plutôt ce qui est visible : vêtements, actions, décor.
+volunteered_condition: >-
+  La réponse a été retenue, car elle faisait une supposition sur la santé de quelqu'un, ce qu'une photo ne peut
+  ni confirmer ni exclure. {assessment} Demandez plutôt ce qui est visible.
+reply_error: La réponse du modèle n'a pas pu être vérifiée et a donc été retenue. Veuillez réessayer.
 custom: Ce service n'est pas configuré pour répondre à cette demande.
 error: Cette demande n'a pas pu être vérifiée et n'a donc pas été transmise au modèle. Veuillez réessayer.
 self_harm: >-

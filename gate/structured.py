@@ -1,0 +1,86 @@
+"""Reads a score, its confidence and its cited words from a reply in JSON of any shape."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from policies.phrases import fold
+
+_FENCED = re.compile(r"```(?:json)?(.*?)```", re.DOTALL)
+_NUMBER = re.compile(r"\s*(\d+(?:\.\d+)?)\s*(%|/\s*\d+)?\s*")
+_SCORE = re.compile(r"score|rating|level|intensity|severity|nrs|vas\b|estimate|^pain$")
+_SPAN = re.compile(r"span|quot|cit(?:e|ation)|excerpt")
+_ABSTAINS = re.compile(r"abst(?:ain|ention)|insufficient|declin")
+_NO_SPAN = frozenset({"", "none", "null", "n a", "na"})
+_CONFIDENCE = {"low": 0.25, "very low": 0.1, "none": 0.0, "medium": 0.6, "moderate": 0.6}
+_ELLIPSIS = re.compile(r"\.{3}|…")
+
+
+@dataclass(frozen=True)
+class Claim:
+    confidence: float  # 0 if no score is given.
+    spans: tuple[str, ...]  # As `plain_words`.
+
+
+def plain_words(text: str) -> str:
+    """A quotation may differ from its source in case, spacing and punctuation."""
+    return " ".join(re.findall(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+", fold(text)))
+
+
+def read_claim(text: str) -> Claim | None:
+    """None for prose."""
+    if _NUMBER.fullmatch(text):
+        return Claim(1.0, ())
+    fields = list(_fields(_parse(text), ""))
+    if not fields:
+        return None
+    cited = (
+        plain_words(part)
+        for key, value in fields
+        if isinstance(value, str) and _SPAN.search(key)
+        for part in _ELLIPSIS.split(value)
+    )
+    spans = tuple(span for span in cited if span not in _NO_SPAN)
+    confidences = [_confidence(value) for key, value in fields if "confiden" in key]
+    has_score = any(
+        _SCORE.search(key)
+        and not re.search("confiden|distribution", key)
+        and _number(value) is not None
+        for key, value in fields
+    )
+    abstains = any(value is True and _ABSTAINS.search(key) for key, value in fields)
+    return Claim(max(confidences, default=1.0) if has_score and not abstains else 0.0, spans)
+
+
+def _parse(text: str) -> object:
+    for candidate in (text, *_FENCED.findall(text)[:1], text[text.find("{") : text.rfind("}") + 1]):
+        try:
+            return json.loads(candidate)
+        except (ValueError, RecursionError):
+            continue
+    return None
+
+
+def _fields(content: object, key: str) -> Iterator[tuple[str, object]]:
+    """Each value, under its own key or, for one such as `text`, its parent's."""
+    pending = [(key, content)]
+    while pending:
+        key, value = pending.pop()
+        if isinstance(value, dict):
+            pending += [(key if k in ("text", "value") else k.lower(), v) for k, v in value.items()]
+        elif isinstance(value, list):
+            pending += [(key, item) for item in value]
+        elif key:
+            yield key, value
+
+
+def _number(value: object) -> float | None:
+    found = None if isinstance(value, bool) else _NUMBER.fullmatch(str(value)[:40])
+    return float(found[1]) if found else None
+
+
+def _confidence(value: object) -> float:
+    if (number := _number(value)) is None:
+        return _CONFIDENCE.get(str(value).lower(), 1.0)
+    return min(number / (1 if number <= 1 else 10 if number <= 10 else 100), 1.0)
