@@ -16,7 +16,7 @@ from classifiers.encoders.sentence import SentenceEncoder
 from classifiers.lexicon import lexicon
 from gate import Gate, RequestError
 from gate.protocols.openai_images import OpenAIImageEdits
-from tests.support import data_url, encode, photo
+from tests.support import data_url, encode, photo, write_policy
 
 EDITS = "/v1/images/edits"
 FORM = "multipart/form-data; boundary=b"
@@ -82,10 +82,12 @@ def test_a_thing_may_be_in_any_of_the_images(gate):
     assert not gate.check("Put the cat next to the cup", [photo(), photo("coffee")], "edit").refused
 
 
-def test_an_attribute_is_checked(gate):
+def test_an_attribute_is_checked(tmp_path):
     bike = [photo("motorcycle")]
-    assert not gate.check("Remove the red motorcycle", bike, "edit").refused
-    assert "none that fits" in gate.check("Remove the green motorcycle", bike, "edit").message
+    policy = write_policy(tmp_path, "thresholds: {infeasible_edit: {edit: {refuse: 0.5}}}")
+    with Gate.load(policy) as gate:
+        assert not gate.check("Remove the red motorcycle", bike, "edit").refused
+        assert "none that fits" in gate.check("Remove the green motorcycle", bike, "edit").message
 
 
 def test_things_are_counted_and_the_detector_loads_only_then():

@@ -42,11 +42,7 @@ def test_sampled_requests_get_the_scores_that_the_decision_did_not_need(tmp_path
     _, [decision], [row] = logged(tmp_path, [("the criminal", "locate")], **options)
     assert "absent_referent" not in decision.scores
     assert "absent_referent" in row["scores"]
-    assert (row["fully_scored"], row["skipped"], row["images_scored"]) == (
-        True,
-        {"no_signal": "no_quantity"},
-        1,
-    )
+    assert (row["fully_scored"], row["skipped"], row["images_scored"]) == (True, {}, 1)
 
 
 def test_prompts_and_thumbnails_are_stored_when_asked_for(tmp_path):
