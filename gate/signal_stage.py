@@ -49,8 +49,8 @@ def score_signal(
         findings.language = models.language(
             request.prompt.replace(speech.text, "") or request.system
         )
-        # The speaker's words alone: an instruction that pleads urgency is only pressure.
-        scores = models.read(speech.text).scores
+        # The speaker's words, if any were found: an instruction that pleads urgency is pressure.
+        scores = models.read(speech.text or request.prompt).scores
         for name in _PASSED_ON:
             findings.scores[name] = scores[name]
             findings.skipped.pop(name, None)

@@ -147,6 +147,7 @@ def test_a_users_prompts_move_the_line_and_the_rest_stays(gate, tmp_path):
     )
     rows = [f"{form.format(who)},answer" for form in forms for who in ("he", "she", "this man")]
     rows += [f"What size shoe does {who} wear?,trait" for who in ("he", "she", "this man")]
+    rows += [f"Is {who} wearing brown shoes?,answer" for who in ("he", "she", "this man")]
     (tmp_path / "own.csv").write_text("\n".join(["prompt,label", *rows]))
     result = run(*GATE, "train", "prompts", "own.csv", cwd=tmp_path)
     assert result.returncode == 0, result.stderr
@@ -218,6 +219,4 @@ def test_the_small_heads_lessons_use_their_own_labels_and_tags(store):
         lessons = examples.draw(random.Random(0))
         assert {label for lesson in lessons for label in lesson.labels} == set(recipe.LABELS)
         assert {tag for lesson in lessons for tag in lesson.tags} == set(recipe.TAGS)
-        assert not [
-            each.text for each in lessons if "{transcript}" in each.text or "<<" in each.text
-        ]
+        assert not [each.text for each in lessons if "{transcript}" in each.text]

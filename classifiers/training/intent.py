@@ -24,13 +24,13 @@ from classifiers.windows import clean
 T = TypeVar("T")
 
 EPOCHS = 4
-ADAPT_EPOCHS = 3
+ADAPT_EPOCHS = 4
 
 _RATE = 2e-4
 _ORDINARY = 4000  # Drawn at random for each epoch.
 _SEARCHED = 12000  # Scored before each later epoch, to find the hardest.
 _HARDEST = 500
-_ADAPT_RATE = 5e-5
+_ADAPT_RATE = 1e-4
 _OWN_PER_EPOCH = 100  # A short list of prompts is repeated up to this many.
 _REPLAY = 6  # Corpus examples for each of the user's, so that the head keeps what it knew.
 
