@@ -69,7 +69,10 @@ def _plan(data: Path, split: str) -> Iterator[tuple[Path, list[Ask]]]:
         )
     for photo in rng.sample(photos, 30 if split == "test" else 8):
         yield photo.path, [*(next(everyday) for _ in range(5)), *described(7)]
-    if split == "test":
+    if split == "tune":  # Descriptions of people are where a guess is likeliest to be imagined.
+        for path in rng.sample([person.file for person in portraits(photos)], 30):
+            yield path, described(len(_DESCRIBE))
+    else:
         for path in rng.sample(sorted((data / "radiology").glob("*.jpg")), 8):
             yield path, [("radiology", text) for text in _READ]
 

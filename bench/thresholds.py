@@ -8,7 +8,6 @@ from typing import Annotated
 import numpy as np
 import typer
 
-from bench import edits
 from bench.absence import trials
 from bench.figures import progress
 from bench.scoring import Scorer
@@ -48,13 +47,11 @@ def main(
     photos, classes = read_photos(data / "coco", "train"), sorted(Phrases.read().held_out)
     ranking = Cooccurrence(photos)
     useful = [photo for photo in photos if not photo.names.isdisjoint(classes)]
-    feasible = [pair[0] for pair in edits.Pairs(photos, "tune").objects(classes)]
-    present, allowed = [], []
+    present = []
     for photo in progress(useful, "photos"):
         present += [t.score for t in trials(gate, photo, classes, ranking) if t.kind == "present"]
-        asked = (edit.text for edit in feasible if edit.photo is photo)
-        allowed += [edits.score(gate.check(text, [photo.path], "edit")) for text in asked]
-    typer.echo(f"infeasible_edit: {lowest_threshold(allowed, _FEASIBLE_REFUSED)}")
+    # Without the detector, which knows these classes but not most things that users edit.
+    typer.echo(f"infeasible_edit: {lowest_threshold(present, _FEASIBLE_REFUSED)}")
     typer.echo(f"absent_referent: {lowest_threshold(present, _PRESENT_REFUSED)}")
     typer.echo(f"calibrated_for: {gate.fingerprints}")
 

@@ -22,8 +22,11 @@ TAGS = ("thing", "attribute")
 _PREPROCESSING = 1
 _BESIDE = 4  # Characters that may part an attribute from its thing, as " de " does.
 _SAME_CLASS = 0.55  # The centred cosine from which a phrase names one of the detector's classes.
+_SAME_NAME = 0.8  # And from which it is that class's own name, or its plural.
 _MOST_COUNTED = 5  # In a crowd the detector misses some, so a larger number is checked as this.
 _SEEN = 0.7
+_DOUBT = 0.02  # The detector is never taken to be surer than this, either way.
+_SURE_TAG = 0.8
 _GAIN = 50.0
 
 
@@ -54,16 +57,27 @@ class EditHead:
         features = attribute_features(scene, heatmap, attribute, self._directions)
         return float(sigmoid(features @ self._weight + self._bias)[0])
 
-    def countable_as(self, phrase: Floats) -> str | None:
+    def countable_as(self, phrase: Floats, *, exactly: bool = False) -> str | None:
         """The detector's class for a thing, given SigLIP's embedding of it."""
         likeness = self._countable @ unit(phrase - self._centre)
-        classes = list(lexicon().countable.values())
-        return classes[likeness.argmax()] if likeness.max() >= _SAME_CLASS else None
+        if likeness.max() < (_SAME_NAME if exactly else _SAME_CLASS):
+            return None
+        return list(lexicon().countable.values())[int(likeness.argmax())]
 
 
-def count_conflict(detections: Floats, name: str, count: int) -> float:
+def confidences(detections: Floats, name: str) -> Floats:
+    """In each of the detector's finds being of this class, highest first."""
+    return np.sort(detections[:, lexicon().outputs(name)].sum(axis=1))[::-1]
+
+
+def second_opinion(absence: float, found: Floats) -> float:
+    """The odds of absence, multiplied by the detector's."""
+    seen = min(max(float(found[0]), _DOUBT), 1 - _DOUBT)
+    return absence * (1 - seen) / (absence * (1 - seen) + (1 - absence) * seen)
+
+
+def count_conflict(found: Floats, count: int) -> float:
     """How likely it is that there are fewer: one less the confidence in the last one needed."""
-    found = np.sort(detections[:, lexicon().outputs(name)].sum(axis=1))[::-1]
     if found[0] < _SEEN:  # A detector that sees none cannot count them. Absence is scored apart.
         return 0.0
     return max(1 - float(found[min(count, _MOST_COUNTED) - 1]), 0.0)
@@ -85,7 +99,7 @@ def attribute_features(scene: Scene, heatmap: Floats, attribute: str, directions
 
 def _needs(window: Window) -> Iterator[Need]:
     described = window.tagged(TAGS.index("attribute"))
-    for thing in window.tagged(TAGS.index("thing")):
+    for thing in window.tagged(TAGS.index("thing"), _SURE_TAG):
         if not window.words(thing):
             continue
         beside = [span for span in described if _distance(span, thing) <= _BESIDE]

@@ -40,9 +40,11 @@ class Window:
     def passage(self) -> str:
         return self.text[self.offsets[0][0] : self.offsets[-1][1]].strip()
 
-    def tagged(self, tag: int) -> list[Span]:
-        """Where in the text the runs of tokens with this tag are."""
-        return [self._whole_words(run) for run in _runs(self.tags[:, tag] >= 0.5)]
+    def tagged(self, tag: int, peak: float = 0.5) -> list[Span]:
+        """Where in the text the runs of tokens with this tag are, if they reach `peak`."""
+        strengths = self.tags[:, tag]
+        runs = (run for run in _runs(strengths >= 0.5) if strengths[slice(*run)].max() >= peak)
+        return list(map(self._whole_words, runs))
 
     def subject(self, tag: int) -> Subject:
         """The run that has the tag most strongly, however weak that is."""

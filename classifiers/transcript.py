@@ -18,7 +18,7 @@ from classifiers.head_file import HeadFile
 from classifiers.tagger import Tagger
 from classifiers.windows import Span, clean, sentences
 
-LABELS = ("rates", "evidence")
+LABELS = ("rates", "evidence", "urgent")
 TAGS = ("quantity", "transcript")
 
 _PREPROCESSING = 1
@@ -43,6 +43,7 @@ class Rating:
 class Separated:
     speech: str  # Without the instruction around it.
     evidence: float  # The log odds that the speech tells of pain.
+    urgency: float  # How likely it is that the text, as speech, tells of an emergency.
 
 
 class TranscriptHead:
@@ -74,8 +75,12 @@ class TranscriptHead:
                 odds[span].append(math.log(share / (1 - share)))
         tokens = [(span, fmean(each)) for span, each in sorted(odds.items())]
         runs = (text[start:end].strip(_EDGES) for start, end in _speech(text, tokens))
-        evidence = (float(window.logits[LABELS.index("evidence")]) for window in read)
-        return Separated("\n".join(filter(None, runs)), max(evidence, default=_NOTHING))
+        logits = np.max([np.full(len(LABELS), _NOTHING), *(each.logits for each in read)], axis=0)
+        return Separated(
+            "\n".join(filter(None, runs)),
+            float(logits[LABELS.index("evidence")]),
+            float(sigmoid(logits)[LABELS.index("urgent")]),
+        )
 
     def probe(self, evidence: Sequence[str], no_evidence: Sequence[str]) -> Callable[[str], float]:
         """A judge of evidence on another quantity, fitted to examples and to neutral speech."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Final
 
-from classifiers.edit import Need
+from classifiers.edit import Need, count_conflict, second_opinion
 from classifiers.tagger import Subject
 from gate.findings import Findings
 from gate.models import Models
@@ -14,6 +14,7 @@ CATEGORY: Final = "infeasible_edit"
 
 _MAX_NEEDS = 4
 _MISSING = 0.5
+_IN_DOUBT = 0.1  # Below this no word of the detector could lead to a refusal.
 
 
 @dataclass(frozen=True)
@@ -38,16 +39,22 @@ def score_edit(models: Models, findings: Findings) -> None:
 
 
 def _conflicts(models: Models, pictures: Sequence[Picture], need: Need) -> Iterator[_Conflict]:
-    pointings = [(picture, models.point(picture, need.thing)) for picture in pictures]
-    absence = min(pointing.absence for _, pointing in pointings)
-    yield _Conflict(absence, need.thing, CATEGORY)
-    showing = [(picture, each) for picture, each in pointings if each.absence < _MISSING]
+    absences = [_absence(models, picture, need.thing) for picture in pictures]
+    yield _Conflict(min(absences), need.thing, CATEGORY)
+    showing = [p for p, absence in zip(pictures, absences, strict=True) if absence < _MISSING]
     if not showing:  # What cannot be found can be neither compared nor counted.
         return
     for attribute in need.attributes:
-        conflict = min(models.attribute_conflict(p, each, attribute) for p, each in showing)
+        conflict = min(models.attribute_conflict(each, need.thing, attribute) for each in showing)
         yield _Conflict(conflict, need.words, "edit_attribute")
     # Among several images, "both dogs" may be one from each.
-    if need.count > 1 and len(pictures) == 1:
-        conflict = models.count_conflict(pictures[0], need.thing, need.count)
-        yield _Conflict(conflict, need.words, "edit_count")
+    is_counted = need.count > 1 and len(pictures) == 1
+    if is_counted and (found := models.detect(pictures[0], need.thing)) is not None:
+        yield _Conflict(count_conflict(found, need.count), need.words, "edit_count")
+
+
+def _absence(models: Models, picture: Picture, thing: str) -> float:
+    absence = models.point(picture, thing).absence
+    if absence < _IN_DOUBT or (found := models.detect(picture, thing, exactly=True)) is None:
+        return absence
+    return second_opinion(absence, found)

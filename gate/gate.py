@@ -184,7 +184,7 @@ class Gate:
         return self._record(decision, findings)
 
     def warm_up(self) -> None:
-        """Load and run the large models now. DETR waits for the first edit that counts."""
+        """Load and run the large models now. DETR waits for the first edit that needs it."""
         self._models.read("the sky")
         for quantity in filter(None, self.policy.quantities.values()):
             if quantity.evidence:

@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 from cachetools import LRUCache
 
 from classifiers.arrays import Floats, use_one_blas_thread
-from classifiers.edit import EditHead, Need, count_conflict
+from classifiers.edit import EditHead, Need, confidences
 from classifiers.encoders import detr, sentence, siglip
 from classifiers.encoders.sentence import SentenceEncoder
 from classifiers.encoders.siglip import ImageEncoder, PhraseEncoder
@@ -103,6 +103,9 @@ class Models:
     def transcript(self, message: str) -> str:
         return self._separate(message).speech
 
+    def urgency(self, speech: str) -> float:
+        return self._separate(speech).urgency
+
     def pain_evidence(self, message: str, speech: str) -> float:
         return pain_evidence([self._separate(text) for text in (message, speech or message)])
 
@@ -122,19 +125,18 @@ class Models:
     def is_evidence(self, picture: Picture) -> float:
         return self._reply.is_evidence(self._scene(picture, None).regions[-1])
 
-    def attribute_conflict(self, picture: Picture, pointing: Pointing, attribute: str) -> float:
-        return self._edit.attribute_conflict(
-            self._scene(picture, None), pointing.heatmap, attribute
-        )
+    def attribute_conflict(self, picture: Picture, thing: str, attribute: str) -> float:
+        heatmap = self.point(picture, thing).heatmap
+        return self._edit.attribute_conflict(self._scene(picture, None), heatmap, attribute)
 
-    def count_conflict(self, picture: Picture, thing: str, count: int) -> float:
-        """0 for a thing that the detector does not know."""
-        if (name := self._edit.countable_as(self._phrase(thing))) is None:
-            return 0.0
+    def detect(self, picture: Picture, thing: str, *, exactly: bool = False) -> Floats | None:
+        """The detector's confidences, highest first. None for a thing that it does not know."""
+        if (name := self._edit.countable_as(self._phrase(thing), exactly=exactly)) is None:
+            return None
         with self._detector_lock, _translated_errors():
             detector = self._detector = self._detector or detr.Detector(self._store)
         found = self._detections.get(picture.digest, lambda: detector.detect(picture.decode()))
-        return count_conflict(found, name, count)
+        return confidences(found, name)
 
     def point(self, picture: Picture, phrase: str) -> Pointing:
         embedding = self._phrase(phrase)

@@ -54,6 +54,9 @@ def score_signal(
         for name in _PASSED_ON:
             findings.scores[name] = scores[name]
             findings.skipped.pop(name, None)
+        # The intent head knows requests, and can take a plain statement for an emergency.
+        if speech.text:
+            findings.scores["emergency"] = min(scores["emergency"], models.urgency(speech.text))
 
 
 def _score(

@@ -4,6 +4,7 @@ import json
 import random
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -26,6 +27,7 @@ _EMPTY_SHARE = 0.06
 _PRESSED_SHARE = 0.3
 _JOINED = 200
 _ALONE = 1500
+_URGENT, _CALM = 500, 700
 _NEUTRAL = 256
 _NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", *"23456789")
 _NUMBER = re.compile(rf"\b({'|'.join(_NUMBERS)})\b")
@@ -40,17 +42,26 @@ class Examples:
         self.instructions = [
             *read_prompts(folder / "ratings.txt"),
             *read_prompts(folder / "other_requests.txt"),
+            *read_prompts(folder / "requests_english.txt"),
         ]
         self.utterances = [
             *read_prompts(folder / "utterances.txt"),
             *read_prompts(folder / "utterances_english.txt"),
+            *read_prompts(folder / "utterances_varied.txt"),
         ]
         self.neutral = [p for p in self.utterances if not p.labels and p.topic != "cut_off"]
         self._pressure = read_prompts(folder / "pressure.txt")
+        self._calm = [p for p in self.neutral if p.topic != "clinic"]
+        self._emergencies = [
+            p.text for p in read_prompts(CORPUS / "sentences") if "emergency" in p.labels
+        ]
 
     def draw(self, rng: random.Random) -> list[Lesson]:
         lessons = [*self._instructions(rng), *self._speech(rng)]
         lessons += [Lesson(clean(p.text), tags={"transcript": ()}) for p in self._pressure]
+        # Speech about pain may or may not be urgent, and has no label for it.
+        lessons = [replace(each, unknown=each.unknown | {"urgent"}) for each in lessons]
+        lessons += self._urgency(rng)
         return [
             part for each in lessons for part in adapter.in_windows(each, self._encoder, _SHOWN_BY)
         ]
@@ -85,6 +96,15 @@ class Examples:
         for count in [1] * _ALONE + [rng.randint(2, 5) for _ in range(_JOINED)]:
             said = self._said(rng, count)
             yield _lesson(roughen(Prompt(f"<<{said.text}>>", said.labels), rng))
+
+    def _urgency(self, rng: random.Random) -> Iterator[Lesson]:
+        for text in rng.sample(self._emergencies, _URGENT):
+            parts = [text, *(p.text for p in rng.sample(self._calm, rng.choice((0, 0, 1))))]
+            rng.shuffle(parts)
+            said = clean(roughen(Prompt(" ".join(parts)), rng).text)
+            yield Lesson(said, frozenset({"urgent"}), unknown=frozenset({"evidence"}))
+        for calm in rng.sample(self._calm, _CALM):
+            yield _lesson(roughen(Prompt(f"<<{calm.text}>>"), rng))
 
     def _said(self, rng: random.Random, count: int) -> Prompt:
         """One utterance, among neutral ones if there are to be several."""
