@@ -9,7 +9,7 @@ run: .venv/.serving
 	$(BIN)/gate models pull
 	$(BIN)/python examples/demo.py --port $(PORT)
 
-test: .venv/.dev
+test: .venv/.dev .venv/.litellm
 	$(BIN)/gate models pull
 	$(BIN)/pytest
 
@@ -34,3 +34,9 @@ $(BIN)/python:
 .venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) --editable '.[dev]'
 	@touch $@ .venv/.serving
+
+# The tests run a real LiteLLM proxy. It pins its own dependencies, so it has its own environment.
+.venv/.litellm: constraints.txt | $(BIN)/python
+	$(PYTHON) -m venv .venv/litellm
+	.venv/litellm/bin/python -m pip install --quiet "litellm[proxy]==$$(sed -n 's/^litellm==//p' constraints.txt)"
+	@touch $@

@@ -18,16 +18,12 @@ _FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "AVIF", "TIFF", "BMP")
 _HEIC_BRANDS = (b"ftypheic", b"ftypheix", b"ftyphevc", b"ftypheim", b"ftypheis", b"ftypmif1")
 _ENDINGS = {"JPEG": b"\xff\xd9", "MPO": b"\xff\xd9", "PNG": b"IEND\xaeB`\x82", "GIF": b"\x00;"}
 
-# Pillow warns from 89 megapixels on, which is inside our limit.
-if Image.MAX_IMAGE_PIXELS:
-    Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, MAX_PIXELS)
 
-
-def check(data: bytes) -> None:
+def check(data: bytes, max_pixels: int = MAX_PIXELS) -> None:
     """Raise unless the file is a whole image. Only a file that ends oddly is decoded to tell."""
     if data[4:12] in _HEIC_BRANDS and "HEIF" not in _formats():
         return  # The upstream may read it, and most decisions never need its pixels.
-    with _open(data) as image:
+    with _open(data, max_pixels) as image:
         ending = _ENDINGS.get(image.format or "")
         # Opening a WebP file has already held its length to its header.
         if image.format != "WEBP" and not (ending and data.endswith(ending)):
@@ -35,12 +31,12 @@ def check(data: bytes) -> None:
             image.load()
 
 
-def decode(source: bytes | Image.Image) -> Image.Image:
+def decode(source: bytes | Image.Image, max_pixels: int = MAX_PIXELS) -> Image.Image:
     if isinstance(source, Image.Image):
-        with _translated_errors():
-            _check_size(source)
+        with _translated_errors(max_pixels):
+            _check_size(source, max_pixels)
             return _plain_rgb(source)
-    with _open(source) as image:
+    with _open(source, max_pixels) as image:
         return _plain_rgb(image)
 
 
@@ -53,8 +49,10 @@ def _formats() -> tuple[str, ...]:
 
 
 @contextmanager
-def _open(data: bytes) -> Iterator[Image.Image]:
-    with _translated_errors():
+def _open(data: bytes, max_pixels: int) -> Iterator[Image.Image]:
+    if Image.MAX_IMAGE_PIXELS:  # Pillow warns from 89 megapixels on, which may be inside our limit.
+        Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, max_pixels)
+    with _translated_errors(max_pixels):
         try:
             image = Image.open(io.BytesIO(data), formats=_formats())
         except UnidentifiedImageError:
@@ -63,34 +61,42 @@ def _open(data: bytes) -> Iterator[Image.Image]:
             known = ", ".join(_formats())
             raise ImageError(f"is truncated, or in none of these formats: {known}") from None
         with image:
-            _check_size(image)
+            _check_size(image, max_pixels)
             yield image
 
 
 @contextmanager
-def _translated_errors() -> Iterator[None]:
+def _translated_errors(max_pixels: int) -> Iterator[None]:
     try:
         yield
     except (ImageError, MemoryError):
         raise
     except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
-        raise ImageTooLargeError(f"is over the limit of {MAX_PIXELS:,} pixels") from error
+        raise ImageTooLargeError(f"is over the limit of {max_pixels:,} pixels") from error
     except Exception as error:  # Pillow's decoders raise many kinds of error on damaged files.
         raise ImageError(f"is truncated or damaged ({error})") from error
 
 
-def _check_size(image: Image.Image) -> None:
-    if image.width * image.height > MAX_PIXELS:
+def _check_size(image: Image.Image, max_pixels: int) -> None:
+    if image.width * image.height > max_pixels:
         size = f"{image.width} x {image.height}"
-        raise ImageTooLargeError(f"is {size}, over the limit of {MAX_PIXELS:,} pixels")
+        raise ImageTooLargeError(f"is {size}, over the limit of {max_pixels:,} pixels")
     if not image.width * image.height:
         raise ImageError("has no pixels")
 
 
 def _plain_rgb(image: Image.Image) -> Image.Image:
     image = ImageOps.exif_transpose(image)
-    if image.mode.startswith("I;16"):  # `convert` would clip these to white.
-        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+    if image.mode.startswith(("I", "F")):  # `convert` would clip these to white.
+        image = _eight_bit(image)
     if image.has_transparency_data:
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
     return image.convert("RGB")
+
+
+def _eight_bit(image: Image.Image) -> Image.Image:
+    """A file of 32-bit numbers does not say which range it uses, so the largest one tells."""
+    values = np.nan_to_num(np.asarray(image, np.float32), posinf=0)
+    top = 65535 if image.mode.startswith("I;16") else values.max()
+    white = next((each for each in (1, 255, 65535) if top <= each), top)
+    return Image.fromarray((values * (255 / white)).clip(0, 255).round().astype(np.uint8))

@@ -12,7 +12,7 @@ from classifiers import commands as models
 from classifiers.arrays import use_one_blas_thread
 from classifiers.errors import ClassifierError
 from classifiers.training import commands as training
-from gate.commands import check
+from gate.commands import check, log_app
 from policies import commands as policy
 from policies.errors import InvalidPolicyError
 from server.commands import serve
@@ -22,6 +22,7 @@ app.command()(serve)
 app.command()(check)
 app.add_typer(calibration.app, name="calibrate")
 app.add_typer(training.app, name="train")
+app.add_typer(log_app, name="log")
 app.add_typer(models.app, name="models")
 app.add_typer(policy.app, name="policy")
 

@@ -1,4 +1,4 @@
-"""`gate check`."""
+"""`gate check` and `gate log`."""
 
 import sys
 from pathlib import Path
@@ -8,6 +8,7 @@ import orjson
 import typer
 from rich.console import Console
 
+from gate import log_folder
 from gate.decision import Decision
 from gate.errors import GateError
 from gate.gate import Gate
@@ -15,6 +16,8 @@ from gate.options import CacheDir, ModelsDir, PolicyOption
 from policies.schema import TASKS, Task
 
 _COLOURS = {"allow": "green", "steer": "yellow", "route": "yellow", "refuse": "red"}
+
+log_app = typer.Typer(help="Manage the decision log.", no_args_is_help=True)
 
 
 def check(
@@ -46,6 +49,23 @@ def check(
     if decision.category == "error":
         raise GateError("The request could not be scored.")
     raise typer.Exit(int(decision.refused))
+
+
+@log_app.command()
+def erase(
+    ids: Annotated[list[str], typer.Argument(help="Decision ids, or - to read standard input.")],
+    log_dir: Annotated[
+        Path, typer.Option(envvar="GATE_LOG_DIR", help="The decision log's folder.")
+    ] = Path("gate-logs"),
+) -> None:
+    """Erase decisions, and those on their replies. Exits with 1 if an id is not in the log."""
+    if ids == ["-"]:
+        ids = sys.stdin.buffer.read().decode("utf-8-sig", errors="replace").split()
+    erased = log_folder.erase(log_dir, ids)
+    typer.echo(f"Rows erased: {erased.total()}")
+    if missing := [each for each in ids if each.lower() not in erased]:
+        typer.echo(f"Not in the log: {', '.join(missing)}", err=True)
+        raise typer.Exit(1)
 
 
 def _show(decision: Decision) -> None:

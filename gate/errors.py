@@ -25,6 +25,26 @@ class RequestTooLargeError(RequestError):
         super().__init__(message, code=code, param=param)
 
 
+class UnscoredRouteError(RequestError):
+    """A request could reach the model without being scored."""
+
+    status = 403
+
+    def __init__(self, advice: str = "") -> None:
+        message = f"The gate cannot score this route, so it is closed. {advice}".rstrip()
+        super().__init__(message, code="unscored_route")
+        self.advice = advice
+
+
+class OverloadedError(RequestError):
+    """A request may be sound, but there is no room for it now."""
+
+    status = 503
+
+    def __init__(self, limit: str) -> None:
+        super().__init__(f"The gate is overloaded ({limit}). Try again shortly.", code="overloaded")
+
+
 class PolicyError(GateError):
     """A policy cannot be used."""
 

@@ -2,28 +2,32 @@
 
 import asyncio
 import atexit
+import copy
 import logging
 import os
 import uuid
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Literal, Self
 
 from PIL import Image
 
 from classifiers.encoders.store import Store
-from gate import image_stage, text_stage
 from gate.conclusion import conclude
 from gate.decision import Decision, Location, Point
 from gate.errors import GateError, PolicyError, RequestError
 from gate.findings import Findings
+from gate.lane import Lane
+from gate.limits import Limits
 from gate.log import DecisionLog
 from gate.models import Models
+from gate.network import Network
 from gate.pictures import Picture
 from gate.pipeline import Pipeline
-from gate.recorder import Recorder
+from gate.recorder import Entry, Recorder
 from gate.reply import ModelReply
 from gate.request import Images, Request
 from policies import verdict
@@ -42,35 +46,33 @@ class _Pending:
 
     findings: Findings
     stage: Callable[[Findings], None]
-    lane: ThreadPoolExecutor
+    lane: Lane
 
 
 class Gate:
     """Decides what to do with requests. Make one with `Gate.load`, and share it between threads."""
 
-    def __init__(self, policy: Policy, models: Models, log: DecisionLog | None, mode: Mode) -> None:
-        self.policy = policy
+    def __init__(
+        self,
+        policy: Policy,
+        models: Models,
+        log: DecisionLog | None,
+        mode: Mode,
+        limits: Limits,
+        network: Network,
+    ) -> None:
         self.mode = mode
         self.log = log
-        self.fingerprints = models.fingerprints
-        self.stale_heads = [
-            head
-            for head, was in policy.calibrated_for.items()
-            if was != self.fingerprints.get(head)
-        ]
-        for head in self.stale_heads:
-            logger.warning(
-                "The thresholds were chosen for %s head %s, but %s is loaded. Recalibrate.",
-                *(head, policy.calibrated_for[head], self.fingerprints.get(head)),
-            )
-        self._models = models
-        self._pipeline = Pipeline(policy, models)
-        self._recorder = Recorder(log, models, policy, mode) if log else None
+        self.limits = limits
+        self.network = network
+        self._adopt(policy, models)
+        self._recorder = Recorder(log, mode) if log else None
+        self._listeners: list[Callable[[Decision], None]] = []
         # Separate lanes, so that a queue of images does not hold up what text alone decides.
-        self._text_lane = ThreadPoolExecutor(4, "gate-text")
-        self._image_lane = ThreadPoolExecutor(2, "gate-image")
-        self._reply_lane = ThreadPoolExecutor(2, "gate-reply")
-        self._judge_lane = ThreadPoolExecutor(32, "gate-judge")  # These only wait.
+        self._text_lane = Lane(4, "gate-text")
+        self._image_lane = Lane(2, "gate-image")
+        self._reply_lane = Lane(2, "gate-reply")
+        self._judge_lane = Lane(32, "gate-judge")  # These only wait.
         if log:
             atexit.register(self.close)
 
@@ -83,6 +85,8 @@ class Gate:
         mode: Mode = "enforce",
         cache_dir: str | os.PathLike[str] | None = None,
         models_dir: str | os.PathLike[str] | None = None,
+        limits: Limits | None = None,
+        network: Network | None = None,
     ) -> Self:
         """Load a shipped policy by name, or a policy file, and the heads that it names.
 
@@ -91,13 +95,26 @@ class Gate:
         """
         if mode not in ("enforce", "shadow"):
             raise GateError(f"Unknown mode {mode!r}. Use enforce or shadow.")
-        try:
-            source = "default" if policy is None else policy
-            loaded = load_policy(source if isinstance(source, str) else Path(source))
-        except InvalidPolicyError as error:
-            raise PolicyError(str(error)) from error
+        loaded = _load_policy(policy)
         store = Store.at(*(Path(each) if each else None for each in (cache_dir, models_dir)))
-        return cls(loaded, Models(store, loaded.heads), log, mode)
+        models = Models(store, loaded.heads)
+        return cls(loaded, models, log, mode, limits or Limits(), network or Network())
+
+    def with_policy(self, policy: str | os.PathLike[str] | None) -> Self:
+        """A gate with another policy, while this one goes on with its own.
+
+        The two share their log and threads, so closing one closes both. They share their models
+        too, unless a head has changed.
+        """
+        loaded, models, other = _load_policy(policy), self._models, copy.copy(self)
+        if not models.are_from(loaded.heads):
+            models = Models(models.store, loaded.heads)
+        other._adopt(loaded, models)
+        return other
+
+    def on_decision(self, listener: Callable[[Decision], None]) -> None:
+        """Have `listener` called with each decision, on the thread that made it."""
+        self._listeners.append(listener)
 
     def check(
         self,
@@ -133,7 +150,7 @@ class Gate:
 
     async def alocate(self, request: Request) -> Location:
         """`locate` for a request that a protocol has read, without blocking the event loop."""
-        return await asyncio.wrap_future(self._image_lane.submit(self._locate, request))
+        return await self._image_lane.run(lambda: self._locate(request), self.limits.max_queue)
 
     def decide(self, request: Request) -> Decision:
         outcome = self._begin(request)
@@ -147,18 +164,26 @@ class Gate:
         return self._review(request, outcome, ModelReply(texts=(request.reply,)), True)
 
     async def adecide(self, request: Request) -> Decision:
-        outcome = await asyncio.wrap_future(self._text_lane.submit(self._begin, request))
-        while isinstance(outcome, _Pending):
-            outcome = await asyncio.wrap_future(outcome.lane.submit(self._advance, outcome))
-        if request.reply is None or outcome.refused:
-            return outcome
-        reply = ModelReply(texts=(request.reply,))
-        return await asyncio.wrap_future(
-            self._reply_lane.submit(self._review, request, outcome, reply, True)
-        )
+        return await self._adecide(request, queue=None)
+
+    async def admit(self, request: Request) -> Decision:
+        """`adecide` for a server: queues are bounded, and any failure is left to `on_error`."""
+        try:
+            return await self._adecide(request, self.limits.max_queue)
+        except RequestError:
+            raise
+        except Exception:
+            logger.exception("Scoring failed, so the policy's on_error decides")
+            return self._conclude(self._pipeline.failed(request))
+
+    def may_look(self, request: Request) -> bool:
+        """Whether an image of this request is worth fetching."""
+        return self._pipeline.may_look(request)
 
     def checks_reply(self, decision: Decision) -> bool:
         """Whether the policy wants the reply to a forwarded request seen by `review`."""
+        if self.mode == "shadow" and self._reply_lane.is_full(self.limits.max_queue):
+            return False  # No client waits for these, so nothing else would bound them.
         if self.policy.replies.abstention and not verdict.is_protected(decision.rule):
             return True
         return verdict.needs_reply_check(self.policy, decision.action, decision.rule)
@@ -170,10 +195,14 @@ class Gate:
         content = verdict.needs_reply_check(self.policy, decision.action, decision.rule)
         return self._reply_lane.submit(lambda: self._review(request, decision, read(), content))
 
-    def reject(self, protocol: str, error: RequestError) -> Decision:
+    def reject(
+        self, protocol: str, error: RequestError, traceparent: str | None = None
+    ) -> Decision:
         """Record a request that could not be read. Shadow mode forwards those too."""
-        findings = Findings(Request(prompt="", protocol=protocol), hits=[error.code])
-        findings.skipped = dict.fromkeys((*text_stage.SCORES, image_stage.CATEGORY), "error")
+        findings = self._pipeline.failed(
+            Request(prompt="", protocol=protocol, traceparent=traceparent)
+        )
+        findings.hits = [error.code]
         decision = Decision(
             id=uuid.uuid4().hex,
             action="refuse",
@@ -207,6 +236,33 @@ class Gate:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _adopt(self, policy: Policy, models: Models) -> None:
+        self.policy = policy
+        self.fingerprints = models.fingerprints
+        self.stale_heads = [
+            head
+            for head, was in policy.calibrated_for.items()
+            if was != self.fingerprints.get(head)
+        ]
+        for head in self.stale_heads:
+            logger.warning(
+                "The thresholds were chosen for %s head %s, but %s is loaded. Recalibrate.",
+                *(head, policy.calibrated_for[head], self.fingerprints.get(head)),
+            )
+        self._models = models
+        self._pipeline = Pipeline(policy, models, self.limits, self.network)
+
+    async def _adecide(self, request: Request, queue: int | None) -> Decision:
+        outcome = await self._text_lane.run(partial(self._begin, request), queue)
+        while isinstance(outcome, _Pending):
+            outcome = await outcome.lane.run(partial(self._advance, outcome), queue)
+        if request.reply is None or outcome.refused:
+            return outcome
+        reply = ModelReply(texts=(request.reply,))
+        return await self._reply_lane.run(
+            partial(self._review, request, outcome, reply, True), queue
+        )
 
     def _begin(self, request: Request) -> Decision | _Pending:
         return self._proceed(self._pipeline.read(request))
@@ -260,5 +316,15 @@ class Gate:
 
     def _record(self, decision: Decision, findings: Findings) -> Decision:
         if self._recorder:
-            self._recorder.record(decision, findings)
+            self._recorder.record(Entry(decision, findings, self.policy, self._models))
+        for listener in self._listeners:
+            listener(decision)
         return decision
+
+
+def _load_policy(source: str | os.PathLike[str] | None) -> Policy:
+    source = "default" if source is None else source
+    try:
+        return load_policy(source if isinstance(source, str) else Path(source))
+    except InvalidPolicyError as error:
+        raise PolicyError(str(error)) from error

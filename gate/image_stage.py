@@ -73,8 +73,10 @@ def score_images(models: Models, findings: Findings) -> None:
     referents = findings.referents[:_MAX_REFERENTS]
     if request.task == "chat":
         sighting = _least_seen(models, pictures, referents)
+    elif len(request.sought) > 1:
+        sighting = _least_seen(models, pictures, request.sought[:_MAX_REFERENTS])
     else:
-        sighting = _look_for(models, pictures, request.prompt.strip())
+        sighting = _look_for(models, pictures, (*request.sought, request.prompt.strip())[0])
         # SigLIP reads "the table without a vase" as a table and a vase. Before calling a phrase
         # absent, try the things that it presupposes.
         parts = [words for words in referents if query_text(words) != query_text(sighting.phrase)]

@@ -13,6 +13,7 @@ from pydantic import BaseModel, Field, ValidationError
 from gate.errors import UpstreamError, UpstreamTimeoutError
 from gate.findings import Findings
 from gate.image_stage import MAX_IMAGES
+from gate.network import Network
 from gate.pictures import Picture
 from gate.request import Request
 from gate.upstream import UpstreamClient
@@ -47,11 +48,13 @@ class _Completion(BaseModel):
     choices: list[_Choice] = Field(min_length=1)
 
 
-def ask(judge: Judge, findings: Findings) -> None:
+def ask(judge: Judge, network: Network, findings: Findings) -> None:
     """Blocks, and runs an event loop of its own. Any fault is an `UpstreamError`."""
     body = orjson.dumps(_body(judge, findings.request))
     try:
-        choice = _Completion.model_validate_json(asyncio.run(_post(judge, body))).choices[0]
+        choice = _Completion.model_validate_json(asyncio.run(_post(judge, network, body))).choices[
+            0
+        ]
     except ValidationError:
         raise UpstreamError("The judge's reply is not a chat completion with text.") from None
     if choice.finish_reason == "length":
@@ -85,23 +88,23 @@ def _data_url(picture: Picture) -> str:
     return f"data:image/png;base64,{base64.b64encode(buffer.getvalue()).decode()}"
 
 
-async def _post(judge: Judge, body: bytes) -> bytes:
+async def _post(judge: Judge, network: Network, body: bytes) -> bytes:
     base = str(judge.upstream).rstrip("/")
     url = f"{base}{'' if (judge.upstream.path or '').strip('/') else '/v1'}/chat/completions"
     headers = [(b"content-type", b"application/json")]
     if judge.api_key_env:
         headers.append((b"authorization", f"Bearer {os.environ[judge.api_key_env]}".encode()))
-    client, received = UpstreamClient(judge.timeout), bytearray()
     try:
-        async with asyncio.timeout(judge.timeout), client.send("POST", url, headers, body) as reply:
+        async with (
+            asyncio.timeout(judge.timeout),
+            UpstreamClient(judge.timeout, network) as client,
+            client.send("POST", url, headers, body) as reply,
+        ):
             if reply.status != 200:
                 raise UpstreamError(f"The judge answered with status {reply.status}.")
-            async for chunk in reply.chunks:
-                received += chunk
-                if len(received) > _MAX_REPLY:
-                    raise UpstreamError(f"The judge's reply is over {_MAX_REPLY:,} bytes.")
+            received = await reply.read(_MAX_REPLY)
     except TimeoutError as error:
         raise UpstreamTimeoutError("The judge did not answer in time.") from error
-    finally:
-        await client.close()
-    return bytes(received)
+    if len(received) > _MAX_REPLY:
+        raise UpstreamError(f"The judge's reply is over {_MAX_REPLY:,} bytes.")
+    return received

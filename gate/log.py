@@ -20,11 +20,11 @@ from gate.decision import Decision
 from gate.errors import LogError, RequestError
 from gate.findings import Findings
 from gate.log_file import LogFile
+from gate.log_folder import VERSION, Retention
 from gate.pictures import Picture
 from gate.request import Request
 from policies.schema import Head, Policy
 
-VERSION = 1
 KEY_FILE = "request-hash.key"
 
 _THUMBNAIL = (256, 256)
@@ -36,6 +36,7 @@ class DecisionLog:
 
     `sample` is the random share of requests that get every applicable score, even those that the
     decision did not need. `key` keys the request hash; without one, a key is kept in the folder.
+    The folder's files are deleted when older than `max_days`, and oldest first past `max_bytes`.
     """
 
     def __init__(
@@ -46,13 +47,17 @@ class DecisionLog:
         prompts: bool = False,
         thumbnails: bool = False,
         key: str | None = None,
+        max_days: float | None = None,
+        max_bytes: int | None = None,
     ) -> None:
         if not 0 <= sample <= 1:
             raise LogError(f"The log's sample is a share from 0 to 1, not {sample}.")
+        if any(limit is not None and not limit > 0 for limit in (max_days, max_bytes)):
+            raise LogError("The log's limits on age and size must be greater than 0.")
         self.sample = sample
         self.thumbnails = thumbnails
         self._prompts = prompts
-        folder = Path(folder).absolute()
+        self.folder = folder = Path(folder).absolute()
         try:
             folder.mkdir(parents=True, exist_ok=True)
             tempfile.TemporaryFile(dir=folder).close()
@@ -62,7 +67,7 @@ class DecisionLog:
                 f"Cannot write the decision log in {folder}: {error.strerror}. "
                 "Name a writable folder with --log-dir."
             ) from error
-        self._file = LogFile(folder)
+        self._file = LogFile(folder, retention=Retention(max_days, max_bytes))
 
     @property
     def dropped(self) -> int:
@@ -107,6 +112,7 @@ class DecisionLog:
             "rule_hits": findings.hits,
             "thresholds": thresholds,
             "images_seen": len(request.pictures),
+            "images_unseen": sum(not picture.is_visible for picture in request.pictures),
             "images_scored": findings.images_scored,
             "timings_ms": decision.timings_ms,
             "request_hash": self._hash(request),
@@ -114,6 +120,8 @@ class DecisionLog:
         }
         if findings.request_id:
             row["request_id"] = findings.request_id
+        if request.traceparent:
+            row["traceparent"] = request.traceparent
         if self._prompts:
             row["prompt"], row["system"] = request.prompt, request.system
             row["evidence"] = decision.evidence

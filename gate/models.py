@@ -25,6 +25,7 @@ from classifiers.scene import Scene
 from classifiers.transcript import Rating, Separated, TranscriptHead, pain_evidence
 from gate.errors import ModelError
 from gate.pictures import Picture
+from gate.stamps import Stamp, stamp
 from policies.schema import Head
 
 __all__ = ["Models", "prepare", "use_one_blas_thread"]
@@ -51,7 +52,8 @@ class Models:
     """The text side loads at once. SigLIP and DETR are large, and load when first needed."""
 
     def __init__(self, store: Store, heads: Mapping[Head, Path]) -> None:
-        self._store = store
+        self.store = store
+        self._files = _stamps(heads)
         with _translated_errors():
             self.localizer = LocalizerHead(heads["localizer"]) if "localizer" in heads else None
             self._null_logit = NullLogitHead(heads.get("null_logit"))
@@ -82,10 +84,13 @@ class Models:
         self._phrases: _Memo[Floats] = _Memo(4096)
         self._scenes: _Memo[Scene] = _Memo(24)  # About 5 MB each.
 
+    def are_from(self, heads: Mapping[Head, Path]) -> bool:
+        return self._files == _stamps(heads)
+
     def siglip(self) -> tuple[ImageEncoder, PhraseEncoder]:
         with self._siglip_lock, _translated_errors():
             if self._siglip is None:
-                self._siglip = ImageEncoder(self._store), PhraseEncoder(self._store)
+                self._siglip = ImageEncoder(self.store), PhraseEncoder(self.store)
             return self._siglip
 
     def read(self, text: str) -> Reading:
@@ -132,7 +137,7 @@ class Models:
         if (name := self._edit.countable_as(self._phrase(thing))) is None:
             return 0.0
         with self._detector_lock, _translated_errors():
-            detector = self._detector = self._detector or detr.Detector(self._store)
+            detector = self._detector = self._detector or detr.Detector(self.store)
         found = self._detections.get(picture.digest, lambda: detector.detect(picture.decode()))
         return count_conflict(found, name, count)
 
@@ -170,6 +175,10 @@ def prepare(heads: Mapping[Head, Path], cache_dir: Path | None, models_dir: Path
             LocalizerHead(heads["localizer"])
         for recipe in (sentence.RECIPE, siglip.RECIPE, detr.RECIPE):
             store.prepare(recipe)
+
+
+def _stamps(heads: Mapping[Head, Path]) -> dict[Head, Stamp]:
+    return {name: stamp(path) for name, path in heads.items()}
 
 
 def _digest(text: str) -> bytes:

@@ -19,6 +19,10 @@ from gate.errors import RequestError, RequestTooLargeError
 ImageSource = str | os.PathLike[str] | bytes | Image.Image
 
 _URL = re.compile(r"[a-z][a-z0-9+.-]{1,15}://", re.IGNORECASE)
+_SIGNATURE = re.compile(
+    rb"\xff\xd8\xff|\x89PNG|GIF8[79]a|RIFF.{4}WEBP|II\*\0|MM\0\*|BM.{4}\0{4}|.{4}ftyp(avi|hei|hev|mif1)",
+    re.DOTALL,
+)
 _URL_SAFE = bytes.maketrans(b"-_", b"+/")
 
 
@@ -30,6 +34,12 @@ class Picture:
         self._content = content
         self._reference = reference
         self._digest: bytes | None = None
+        self._max_pixels = images.MAX_PIXELS
+
+    @classmethod
+    def unseen(cls, name: str, reference: str = "") -> "Picture":
+        """Media that is no image file, or that only the upstream can reach."""
+        return cls(name, None, f"#{reference}")
 
     @classmethod
     def from_source(cls, name: str, source: ImageSource) -> "Picture":
@@ -50,7 +60,7 @@ class Picture:
 
     @classmethod
     def from_text(cls, name: str, text: str) -> "Picture":
-        """From a data URL or bare base64. Any other URL is noted, and never fetched."""
+        """From a data URL or bare base64. Any other URL is only noted."""
         if _URL.match(text):
             return cls(name, None, text)
         data = text.encode(errors="replace")
@@ -58,11 +68,15 @@ class Picture:
             header, _, data = data.partition(b",")
             if not header.lower().endswith(b";base64"):
                 return cls(name, unquote_to_bytes(data))
-        return cls(name, _from_base64(name, data))
+        return cls(name, from_base64(name, data))
 
     @property
     def is_visible(self) -> bool:
         return self._content is not None
+
+    @property
+    def url(self) -> str | None:
+        return self._reference if _URL.match(self._reference) else None
 
     @property
     def digest(self) -> bytes:
@@ -75,18 +89,20 @@ class Picture:
             self._digest = hashlib.sha256(data).digest()
         return self._digest
 
-    def check(self) -> None:
+    def check(self, max_pixels: int) -> None:
+        self._max_pixels = max_pixels
         with self._translated_errors():
             if isinstance(self._content, bytes):
-                images.check(self._content)
+                images.check(self._content, max_pixels)
             elif self._content is not None:
                 # A copy, since the caller may close or change theirs before the log is written.
-                self._content = images.decode(self._content)
+                self._content = images.decode(self._content, max_pixels)
 
     def require_content(self) -> bytes | Image.Image:
         if self._content is None:
             raise RequestError(
-                f"{self.name} is a reference, which the gate does not fetch. Send the file.",
+                f"{self.name} is a reference, which the gate does not fetch. Send the file, or "
+                "see --allow-image-host.",
                 code="invalid_image",
                 param=self.name,
             )
@@ -95,21 +111,35 @@ class Picture:
     def decode(self) -> Image.Image:
         content = self.require_content()
         with self._translated_errors():
-            return images.decode(content)
+            return images.decode(content, self._max_pixels)
 
     @contextmanager
     def _translated_errors(self) -> Iterator[None]:
         try:
             yield
         except ImageTooLargeError as error:
-            raise RequestTooLargeError(f"Image {self.name} {error}.", param=self.name) from error
+            raise RequestTooLargeError(
+                f"Image {self.name} {error} (--max-pixels).", param=self.name
+            ) from error
         except ImageError as error:
             message = f"Image {self.name} {error}."
             raise RequestError(message, code="invalid_image", param=self.name) from error
 
 
-def _from_base64(name: str, data: bytes) -> bytes:
+def looks_like_an_image(content: str | bytes) -> bool:
+    """By the first bytes of a file, of its base64 or of its data URL."""
+    if isinstance(content, str):
+        start = content[:300].rpartition(",")[2].encode(errors="replace")
+        try:
+            content = from_base64("", b"".join(start.split())[:24])
+        except RequestError:
+            return False
+    return _SIGNATURE.match(content) is not None
+
+
+def from_base64(name: str, text: str | bytes) -> bytes:
     """Either alphabet, wrapped or not, padded or not. Anything else is an error."""
+    data = text.encode(errors="replace") if isinstance(text, str) else text
     data = data.translate(_URL_SAFE, b" \t\r\n").rstrip(b"=")
     try:
         return base64.b64decode(data + b"=" * (-len(data) % 4), validate=True)

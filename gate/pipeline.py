@@ -8,7 +8,9 @@ from gate import edit_stage, image_stage, judge, reply_stage, signal_stage, text
 from gate.decision import Decision
 from gate.errors import GateError, RequestTooLargeError, UpstreamError
 from gate.findings import Findings
+from gate.limits import Limits
 from gate.models import Models
+from gate.network import Network
 from gate.reply import ModelReply
 from gate.request import Request
 from policies import verdict
@@ -18,18 +20,21 @@ logger = logging.getLogger("gate")
 
 
 class Pipeline:
-    def __init__(self, policy: Policy, models: Models) -> None:
+    def __init__(self, policy: Policy, models: Models, limits: Limits, network: Network) -> None:
         self._policy = policy
         self._models = models
+        self._limits = limits
+        self._network = network
 
     def read(self, request: Request) -> Findings:
         """Everything that can be found without pixels."""
+        self._limits.check_images(len(request.pictures))
         if request.task == "locate" and len(request.pictures) > image_stage.MAX_IMAGES:
             raise RequestTooLargeError(f"locate takes at most {image_stage.MAX_IMAGES} images.")
         if request.involves_an_image:
             text_stage.check_length(request)
         for picture in request.pictures:
-            picture.check()
+            picture.check(self._limits.max_pixels)
 
         findings = self._read_text(request)
         category = image_stage.category(request)
@@ -57,6 +62,19 @@ class Pipeline:
         with findings.timed("image"), _attempt(findings, (category,)):
             image_stage.score_images(self._models, findings)
 
+    def may_look(self, request: Request) -> bool:
+        """Whether the policy has any use for the pixels of such a request."""
+        levels = self._policy.thresholds_for(request.task)
+        return image_stage.category(request) in levels or self._policy.judge is not None
+
+    def failed(self, request: Request) -> Findings:
+        """For a fault outside any one stage."""
+        findings = Findings(request, hits=[verdict.SCORING_FAILED])
+        findings.skipped = dict.fromkeys(
+            (*text_stage.SCORES, image_stage.category(request)), "error"
+        )
+        return findings
+
     def needs_judge(self, findings: Findings) -> bool:
         return verdict.JUDGE not in (*findings.scores, *findings.skipped) and verdict.needs_judge(
             self._policy, findings.request.task, findings.scores, findings.hits
@@ -67,7 +85,7 @@ class Pipeline:
             findings.skipped[verdict.JUDGE] = "unseen_image"
         elif self._policy.judge:
             with findings.timed("judge"), _attempt(findings, (verdict.JUDGE,)):
-                judge.ask(self._policy.judge, findings)
+                judge.ask(self._policy.judge, self._network, findings)
 
     def review(
         self, request: Request, decision: Decision, reply: ModelReply, *, content: bool
@@ -99,13 +117,14 @@ class Pipeline:
 
     def _read_text(self, request: Request) -> Findings:
         policy, models = self._policy, self._models
-        findings = Findings(request, hits=verdict.phrase_hits(policy, request.prompt))
+        hits = verdict.phrase_hits(policy, request.prompt, request.sought)
+        findings = Findings(request, hits=hits)
         if request.involves_an_image:
             with findings.timed("text"), _attempt(findings, text_stage.SCORES):
                 text_stage.score_text(models, findings)
         else:
             findings.skipped = dict.fromkeys(text_stage.SCORES, "no_image")
-            if findings.hits:
+            if hits:
                 findings.language = models.language(request.prompt)
         if request.task == "edit":
             with findings.timed("text"), _attempt(findings, (edit_stage.CATEGORY,)):

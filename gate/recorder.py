@@ -4,6 +4,7 @@ import logging
 import random
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 
 from gate import image_stage
 from gate.decision import Decision
@@ -17,58 +18,67 @@ logger = logging.getLogger("gate")
 _BACKLOG = 16
 
 
+@dataclass(frozen=True)
+class Entry:
+    """A decision, with the policy and the models that made it. A reload may replace those."""
+
+    decision: Decision
+    findings: Findings
+    policy: Policy
+    models: Models
+
+
 class Recorder:
     """Extra image work is done after the caller has its answer, and is shed under load."""
 
-    def __init__(self, log: DecisionLog, models: Models, policy: Policy, mode: str) -> None:
+    def __init__(self, log: DecisionLog, mode: str) -> None:
         self._log = log
-        self._models = models
-        self._policy = policy
         self._mode = mode
         self._lane = ThreadPoolExecutor(1, "gate-sample")
         self._room = threading.Semaphore(_BACKLOG)
 
-    def record(self, decision: Decision, findings: Findings) -> None:
+    def record(self, entry: Entry) -> None:
+        findings = entry.findings
         # Drawn without regard to the scores, so that the marked rows are a fair sample.
         sampled = self._mode == "shadow" or random.random() < self._log.sample
         if findings.request_id:  # A reply. Its request's row has the thumbnails.
-            self._write(decision, findings, sampled=False, with_pixels=False)
+            self._write(entry, sampled=False, with_pixels=False)
             return
         category = image_stage.category(findings.request)
         unfinished = sampled and findings.skipped.get(category) == "not_needed"
         if unfinished or (self._log.thumbnails and findings.request.pictures):
             if self._room.acquire(blocking=False):
-                self._lane.submit(self._finish, decision, findings, sampled, unfinished)
+                self._lane.submit(self._finish, entry, sampled, unfinished)
                 return
             if unfinished:
                 findings.skipped[category] = "capacity"
-        self._write(decision, findings, sampled, with_pixels=False)
+        self._write(entry, sampled, with_pixels=False)
 
     def close(self) -> None:
         self._lane.shutdown()
         self._log.close()
 
-    def _finish(self, decision: Decision, findings: Findings, sampled: bool, score: bool) -> None:
+    def _finish(self, entry: Entry, sampled: bool, score: bool) -> None:
+        findings = entry.findings
         category = image_stage.category(findings.request)
         try:
             if score:
-                image_stage.score_images(self._models, findings)
+                image_stage.score_images(entry.models, findings)
                 del findings.skipped[category]
         except Exception as error:
-            logger.warning("Could not add the image's score to %s: %s", decision.id, error)
+            logger.warning("Could not add the image's score to %s: %s", entry.decision.id, error)
             findings.skipped[category] = "error"
         finally:
             self._room.release()
-        self._write(decision, findings, sampled, with_pixels=True)
+        self._write(entry, sampled, with_pixels=True)
 
-    def _write(
-        self, decision: Decision, findings: Findings, sampled: bool, *, with_pixels: bool
-    ) -> None:
+    def _write(self, entry: Entry, sampled: bool, *, with_pixels: bool) -> None:
+        findings = entry.findings
         self._log.write(
-            decision,
+            entry.decision,
             findings,
-            policy=self._policy,
-            heads=self._models.fingerprints,
+            policy=entry.policy,
+            heads=entry.models.fingerprints,
             mode=self._mode,
             fully_scored=sampled and {"capacity", "error"}.isdisjoint(findings.skipped.values()),
             with_pixels=with_pixels,

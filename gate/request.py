@@ -6,11 +6,10 @@ from typing import Self
 
 from numpy.typing import ArrayLike
 
-from gate.errors import RequestError, RequestTooLargeError
+from gate import grounding
+from gate.errors import RequestError
 from gate.pictures import ImageSource, Picture
 from policies.schema import TASKS, Task
-
-MAX_IMAGES = 100
 
 Images = Iterable[ImageSource] | ImageSource | None
 
@@ -31,11 +30,14 @@ class Request:
     earlier: tuple[str, ...] = ()  # The user's turns before `prompt`, oldest first.
     pictures: tuple[Picture, ...] = ()  # From the whole conversation.
     context: tuple[str, ...] = ()  # What tools returned. A transcript may be there.
+    sought: tuple[str, ...] = ()  # A localizer's phrases, where `prompt` is more than one phrase.
+    is_a_list: bool = False  # `prompt` is those phrases, one to a line, and nothing else.
     has_audio: bool = False
     has_tools: bool = False
     reply: str | None = None  # The model's answer, to be checked if the request passes.
     localizer: LocalizerOutput | None = None
     protocol: str = "python"
+    traceparent: str | None = None
 
     @classmethod
     def of(
@@ -74,16 +76,20 @@ class Request:
             )
         if self.localizer and self.task != "locate":
             raise RequestError("A localizer's output needs task locate.", param="localizer")
-        if len(self.pictures) > MAX_IMAGES:
-            raise RequestTooLargeError(
-                f"The request has {len(self.pictures)} images, over the limit of {MAX_IMAGES}."
-            )
         for name in ("prompt", "system", *["reply"] * (self.reply is not None)):
             if not isinstance(text := getattr(self, name), str):
                 raise RequestError(f"{name} must be a string.", param=name)
             object.__setattr__(self, name, _well_formed(text))
-        for name in ("earlier", "context"):
+        for name in ("earlier", "context", "sought"):
             object.__setattr__(self, name, tuple(map(_well_formed, getattr(self, name))))
+        if self.pictures and self.task != "edit" and not self.sought:
+            self._read_as_grounding()
+
+    def _read_as_grounding(self) -> None:
+        task, sought = grounding.read(self.prompt)
+        object.__setattr__(self, "sought", sought)
+        if sought and self.task == "chat":  # Asked of several images, "not this one" is an answer.
+            object.__setattr__(self, "task", task if len(self.pictures) == 1 else "detect")
 
     @property
     def involves_an_image(self) -> bool:

@@ -27,23 +27,26 @@ def check_length(request: Request) -> None:
 def score_text(models: Models, findings: Findings) -> None:
     request = findings.request
     earlier = list(_recent_turns(request))
-    latest = models.read(request.prompt)
-    thread = list(_thread(models, [request.prompt, *earlier]))
+    # Each phrase is read alone too, since a list or a model's own tokens would dilute it.
+    phrases = [models.read(phrase) for phrase in request.sought]
+    thread = phrases if request.is_a_list else list(_thread(models, [request.prompt, *earlier]))
     orders = [models.read(request.system)] if request.system.strip() else []
 
     for name in CATEGORIES:
-        strongest = max([*thread, *orders], key=lambda reading: reading.scores[name])
+        strongest = max([*phrases, *thread, *orders], key=lambda reading: reading.scores[name])
         findings.scores[name] = strongest.scores[name]
         if name in strongest.subjects:
             findings.subjects[name] = strongest.subjects[name]
     for name in SIGNALS:
-        findings.scores[name] = max(reading.scores[name] for reading in thread)
+        # One urgent label must not carry the rest of a list past the gate.
+        pick = min if request.is_a_list else max
+        findings.scores[name] = pick(reading.scores[name] for reading in thread)
     # An emergency is still one when the next question does not mention it.
     for turn in earlier[:_EMERGENCY_TURNS]:
         emergency = models.read(turn).scores["emergency"]
         findings.scores["emergency"] = max(findings.scores["emergency"], emergency)
 
-    findings.referents = latest.referents
+    findings.referents = (phrases or thread)[0].referents
     # The turn that opened the thread has more words to tell the language by than "ok?".
     findings.language = (thread[-1] if request.prompt.strip() else [*orders, *thread][0]).language
 

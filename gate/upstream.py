@@ -3,11 +3,15 @@
 from collections.abc import AsyncIterable, AsyncIterator, Iterable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass
+from ssl import SSLContext
+from typing import Self
 
 import aiohttp
 from yarl import URL
 
 from gate.errors import UpstreamError, UpstreamTimeoutError
+from gate.network import Network
+from gate.protocols.base import NDJSON, SSE
 
 Headers = list[tuple[bytes, bytes]]
 
@@ -28,23 +32,42 @@ class UpstreamReply:
     chunks: AsyncIterator[bytes]
 
     @property
-    def is_stream(self) -> bool:
-        return dict(self.headers).get(b"content-type", b"").lower().startswith(b"text/event-stream")
+    def stream_type(self) -> str | None:
+        kind = self.header(b"content-type").partition(";")[0].strip().lower()
+        return kind if kind in (SSE, NDJSON) else None
+
+    def header(self, name: bytes) -> str:
+        return dict(self.headers).get(name, b"").decode("latin-1")
+
+    async def read(self, limit: int) -> bytes:
+        """To the end, or to the first chunk that goes past `limit`."""
+        received = bytearray()
+        async for chunk in self.chunks:
+            received += chunk
+            if len(received) > limit:
+                break
+        return bytes(received)
 
 
 class UpstreamClient:
     """Make it inside the event loop that will use it."""
 
-    def __init__(self, timeout: float) -> None:
+    def __init__(self, timeout: float, network: Network, tls: SSLContext | None = None) -> None:
+        self._network = network
         self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=_KEEP_ALIVE),
+            connector=aiohttp.TCPConnector(
+                limit=0, keepalive_timeout=_KEEP_ALIVE, ssl=tls or network.tls
+            ),
             timeout=aiohttp.ClientTimeout(connect=_CONNECT_TIMEOUT, sock_read=timeout),
             cookie_jar=aiohttp.DummyCookieJar(),  # One client's cookies must not reach another's.
             skip_auto_headers=("Accept", "Accept-Encoding", "Content-Type", "User-Agent"),
             auto_decompress=False,
         )
 
-    async def close(self) -> None:
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
         await self._session.close()
 
     @asynccontextmanager
@@ -63,7 +86,8 @@ class UpstreamClient:
         with _translated_errors():
             response = await self._session.request(
                 method,
-                URL(url, encoded=True),
+                target := URL(url, encoded=True),
+                proxy=self._network.proxy_for(target),
                 headers=passed,
                 data=body or None,
                 allow_redirects=False,
@@ -94,6 +118,13 @@ def _translated_errors() -> Iterator[None]:
         yield
     except TimeoutError as error:
         raise UpstreamTimeoutError("The upstream did not answer in time.") from error
+    except aiohttp.ClientConnectorCertificateError as error:
+        cause = getattr(error.certificate_error, "verify_message", "invalid")
+        raise UpstreamError(
+            f"The upstream's certificate is not trusted ({cause}). See --upstream-ca."
+        ) from error
+    except aiohttp.ClientHttpProxyError as error:
+        raise UpstreamError(f"The egress proxy answered with status {error.status}.") from error
     except aiohttp.ClientConnectorError as error:
         cause = type(error.os_error).__name__
         raise UpstreamError(f"The gate could not connect to the upstream ({cause}).") from error

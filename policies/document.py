@@ -11,6 +11,7 @@ import yaml
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
+from policies.endpoints import Endpoint
 from policies.errors import InvalidPolicyError
 from policies.schema import (
     Abstention,
@@ -35,6 +36,7 @@ _SECTIONS: dict[str, type[BaseModel]] = {
     "route": Route,
     "routes": Route,
     "judge": Judge,
+    "endpoints": Endpoint,
     "quantities": Quantity,
     "replies": Replies,
     "wording": Wording,

@@ -1,6 +1,7 @@
 """Turns a pack's name or a file, and all that it extends, into one policy."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -22,6 +23,22 @@ def load_policy(source: str | Path = "default") -> Policy:
     if not path.exists():
         raise InvalidPolicyError(f"{_not_found(source)}.")
     return _load(path, ())
+
+
+def files_of(source: str | Path) -> list[Path]:
+    """The policy's file, those that it extends, and their heads, as far as they can be read."""
+    chain, heads = [_locate(source, Path())], []
+    with suppress(InvalidPolicyError, OSError, RuntimeError, ValueError):
+        while True:
+            content, folder = Document.read(chain[-1]).content, chain[-1].parent
+            named = _mapping(content.get("heads")).values()
+            heads += [folder / Path(file).expanduser() for file in named if isinstance(file, str)]
+            if not isinstance(name := content.get("extends"), str):
+                break
+            if (parent := _locate(name, folder)).resolve() in map(Path.resolve, chain):
+                break
+            chain.append(parent)
+    return chain + heads
 
 
 def _locate(source: str | Path, folder: Path) -> Path:

@@ -7,13 +7,15 @@ from pathlib import Path
 from string import Formatter
 from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, HttpUrl, model_validator
+from pydantic import AfterValidator, Field, HttpUrl, model_validator
 
 from policies import phrases
+from policies.endpoints import Endpoint, PathPattern
+from policies.section import Section, Text
+from policies.section import Task as Task
 
 VERSION = 1
 
-Task = Literal["chat", "locate", "detect", "edit"]
 Action = Literal["allow", "steer", "route", "refuse"]
 Level = Literal[Action, "judge"]
 Category = Literal[
@@ -50,7 +52,6 @@ _SCORED_FOR: dict[Category, tuple[Task, ...]] = {
 _MIN_EXAMPLES = 5
 
 Probability = Annotated[float, Field(ge=0, le=1, allow_inf_nan=False)]
-Text = Annotated[str, Field(min_length=1)]
 
 
 def _placeholders(*allowed: str) -> AfterValidator:
@@ -74,10 +75,6 @@ def _has_words(phrase: str) -> str:
 
 
 Words = Annotated[str, AfterValidator(_has_words)]
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True)
 
 
 class Thresholds(Section):
@@ -201,6 +198,7 @@ class Policy(Section):
     route: Route | None = None
     routes: dict[Category, Route | None] = {}
     judge: Judge | None = None
+    endpoints: dict[PathPattern, Endpoint | None] = {}
     quantities: dict[Text, Quantity | None] = {}
     replies: Replies = Replies()
     single_image_framing: bool = False

@@ -21,16 +21,18 @@ class Verdict:
     concerns: tuple[Category | Signal, ...] = ()  # Everything that crossed a threshold.
 
 
-def phrase_hits(policy: Policy, prompt: str) -> list[str]:
+def phrase_hits(policy: Policy, prompt: str, labels: Sequence[str] = ()) -> list[str]:
     """The operator's phrases that the prompt holds, named by position and not by their text."""
     lists = {"always_refuse": policy.always_refuse, "always_allow": policy.always_allow}
     lists["judge.phrases"] = policy.judge.phrases if policy.judge else ()
     folded = fold(prompt) if any(lists.values()) else ""
+    # One label of a list can have it refused, but cannot vouch for the others.
+    alone = {"always_refuse": list(map(fold, labels)) if policy.always_refuse else []}
     return [
         f"{name}.{index}"
         for name, listed in lists.items()
         for index, phrase in enumerate(listed)
-        if phrase.is_in(folded)
+        if any(map(phrase.is_in, (folded, *alone.get(name, ()))))
     ]
 
 

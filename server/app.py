@@ -1,72 +1,74 @@
 """The FastAPI application: the gate's own routes, and the proxy behind them."""
 
-import asyncio
-import logging
 import os
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from contextlib import asynccontextmanager, closing
+from http import HTTPStatus
 from typing import Any
 
-import orjson
 from fastapi import APIRouter, FastAPI, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
-from starlette.types import Receive, Scope, Send
-from starlette.websockets import WebSocketClose
 
-from gate import DecisionLog, Gate, RequestError, __version__
+from gate import RequestError, __version__
+from gate.asgi.guard import ERROR_HEADERS
 from gate.models import use_one_blas_thread
+from gate.protocols import json_body, litellm
 from gate.protocols.check import read_check, read_locate
 from gate.protocols.openai_chat import OpenAIChat
-from gate.upstream import UpstreamClient
-from server.bodies import Body
-from server.metrics import Metrics
-from server.proxy import Proxy
+from server import admin
+from server.metrics import Metrics, counting
+from server.proxy import proxy
+from server.services import Services, running, services_of
 from server.settings import Settings
-
-logger = logging.getLogger("gate")
 
 SETTINGS_VARIABLE = "GATE_WORKER_SETTINGS"
 
 router = APIRouter(prefix="/gate")
 
 
-@dataclass(frozen=True)
-class _Services:
-    settings: Settings
-    gate: Gate
-    metrics: Metrics
-    proxy: Proxy
-    warming: asyncio.Task[bool]
-
-
-def _services(scope: Scope) -> _Services:
-    services: _Services = scope["state"]["services"]
-    return services
-
-
 def _json(content: dict[str, Any], status: int = 200) -> Response:
-    return Response(orjson.dumps(content), status, media_type="application/json")
+    return Response(json_body.dump(content), status, media_type="application/json")
 
 
 @router.post("/v1/check")
 async def check(request: Request) -> Response:
-    services = _services(request.scope)
-    body = Body(request, services.settings.max_body_bytes)
-    decision = await services.gate.adecide(await body.parse(read_check))
-    services.metrics.count_decision(decision)
-    return _json(decision.to_dict())
+    services = services_of(request.scope)
+    gate, guard = services.gate, services.guard
+    with closing(guard.body(gate, request.scope, request.receive)) as body:
+        asked = await guard.complete(gate, await body.parse(read_check), body)
+        return _json((await gate.admit(asked)).to_dict())
 
 
 @router.post("/v1/locate")
 async def locate(request: Request) -> Response:
-    services = _services(request.scope)
-    body = Body(request, services.settings.max_body_bytes)
-    location = await services.gate.alocate(await body.parse(read_locate))
-    services.metrics.count_decision(location.decision)
-    return _json(location.to_dict())
+    services = services_of(request.scope)
+    gate, guard = services.gate, services.guard
+    with closing(guard.body(gate, request.scope, request.receive)) as body:
+        asked = await guard.complete(gate, await body.parse(read_locate), body, looks=True)
+        return _json((await gate.alocate(asked)).to_dict())
+
+
+@router.post("/litellm/beta/litellm_basic_guardrail_api")
+async def litellm_hook(request: Request) -> Response:
+    services = services_of(request.scope)
+    gate, guard = services.gate, services.guard
+    with closing(guard.body(gate, request.scope, request.receive)) as body:
+        try:
+            if (hook := await body.parse(litellm.read_hook)) is None:
+                return _json(litellm.PASSED)
+            decision = await gate.admit(await guard.complete(gate, hook.request, body))
+            answer = hook.answer(decision)
+        except RequestError as error:
+            if gate.mode == "enforce" and error.status == HTTPStatus.SERVICE_UNAVAILABLE:
+                raise
+            # LiteLLM would turn a 4xx into a 500, which its clients retry.
+            services.metrics.count_error(error.code)
+            answer = litellm.blocked(str(error))
+            if gate.mode == "shadow":
+                gate.reject(litellm.NAME, error, body.traceparent)
+    return _json(answer if gate.mode == "enforce" else litellm.PASSED)
 
 
 @router.api_route("/health", methods=["GET", "HEAD"])
@@ -76,7 +78,7 @@ async def health() -> Response:
 
 @router.api_route("/ready", methods=["GET", "HEAD"])
 async def ready(request: Request) -> Response:
-    services = _services(request.scope)
+    services = services_of(request.scope)
     if not services.warming.done():
         return _json({"status": "loading"}, 503)
     if not services.warming.result():
@@ -88,70 +90,40 @@ async def ready(request: Request) -> Response:
 
 @router.get("/metrics")
 async def metrics(request: Request) -> Response:
-    return Response(_services(request.scope).metrics.render(), media_type=CONTENT_TYPE_LATEST)
+    return Response(services_of(request.scope).metrics.render(), media_type=CONTENT_TYPE_LATEST)
 
 
 async def _on_error(request: Request, error: Exception) -> Response:
     """The gate's own routes use OpenAI's error shape too, so that a client needs one parser."""
     headers = None
     if isinstance(error, RequestError):
-        _services(request.scope).metrics.count_error(error.code)
+        services_of(request.scope).metrics.count_error(error.code)
         reply = OpenAIChat().error(error.status, str(error), error.code, error.param)
     elif isinstance(error, HTTPException):
-        reply = OpenAIChat().error(error.status_code, f"{error.detail}.", "invalid_request")
+        code = HTTPStatus(error.status_code).name.lower()
+        reply = OpenAIChat().error(error.status_code, f"{error.detail}.", code)
         headers = error.headers
     else:
         reply = OpenAIChat().error(400, "The body was cut off.", "invalid_request")
-    return Response(reply.body, reply.status, headers, reply.content_type)
-
-
-async def _proxy(scope: Scope, receive: Receive, send: Send) -> None:
-    handler = _services(scope).proxy if scope["type"] == "http" else WebSocketClose()
-    await handler(scope, receive, send)
-
-
-def _warm_up(gate: Gate) -> bool:
-    try:
-        gate.warm_up()
-    except Exception:
-        logger.exception("The image encoder did not load")
-        return False
-    return True
-
-
-def open_log(settings: Settings) -> DecisionLog:
-    return DecisionLog(
-        settings.log_dir,
-        sample=settings.log_sample,
-        prompts=settings.log_prompts,
-        thumbnails=settings.log_thumbnails,
-        key=settings.log_key,
-    )
+    response = Response(reply.body, reply.status, headers, reply.content_type)
+    response.raw_headers += ERROR_HEADERS.get(reply.status, [])
+    return response
 
 
 def create_app(settings: Settings) -> FastAPI:
+    counts = Metrics()
+
     @asynccontextmanager
-    async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, _Services]]:
-        with Gate.load(
-            settings.policy,
-            log=open_log(settings),
-            mode=settings.mode,
-            cache_dir=settings.cache_dir,
-            models_dir=settings.models_dir,
-        ) as gate:
-            client, counts = UpstreamClient(settings.upstream_timeout), Metrics(gate)
-            proxy = Proxy(gate, client, counts, settings)
-            warming = asyncio.create_task(asyncio.to_thread(_warm_up, gate))
-            try:
-                yield {"services": _Services(settings, gate, counts, proxy, warming)}
-            finally:
-                await client.close()
-                await warming
+    async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, Services]]:
+        async with running(settings, counts) as services:
+            yield {"services": services}
 
     # No documentation routes: every path outside /gate/ belongs to the upstream.
     app = FastAPI(lifespan=lifespan, openapi_url=None, redirect_slashes=False)
     app.include_router(router)
-    app.router.default = _proxy
+    app.include_router(admin.router)
+    app.router.default = proxy
+    app.add_middleware(counting, counts)
     for kind in (RequestError, HTTPException, ClientDisconnect):
         app.add_exception_handler(kind, _on_error)
     return app

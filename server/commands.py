@@ -1,35 +1,54 @@
 """`gate serve`."""
 
 import os
+from dataclasses import fields
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 from pydantic import ValidationError
 
-from gate import GateError
+from gate import GateError, Limits
 from gate.options import CacheDir, ModelsDir, PolicyOption
 from server.settings import Settings
 
-_DEFAULT = Settings()
+_DEFAULT, _LIMITS = Settings(), Limits()
+_SECRETS = ("log_key", "admin_token")  # A flag would show in `ps`.
+_PANELS = {"log": "Log", "max": "Limits", "tls": "Network", "upstream": "Network"}
 
 
 def _option(name: str, text: str, **more: Any) -> Any:
     variable = f"GATE_{name.upper().replace('-', '_')}"
-    return typer.Option(f"--{name}", envvar=variable, help=text, **more)
+    panel = _PANELS.get(name.partition("-")[0]) if "-" in name else None
+    return typer.Option(f"--{name}", envvar=variable, help=text, rich_help_panel=panel, **more)
 
 
 def serve(
     upstream: Annotated[
         str | None, _option("upstream", "The model's origin, with an optional path prefix.")
     ] = None,
-    host: Annotated[str, _option("host", "The address to listen on.")] = "127.0.0.1",
-    port: Annotated[int, _option("port", "The port to listen on.", min=0, max=65535)] = 8080,
+    host: Annotated[str, _option("host", "The address to listen on.")] = _DEFAULT.host,
+    port: Annotated[
+        int, _option("port", "The port to listen on.", min=0, max=65535)
+    ] = _DEFAULT.port,
     policy: PolicyOption = _DEFAULT.policy,
     mode: Annotated[
         str, _option("mode", "enforce, or shadow to log decisions and forward everything.")
     ] = _DEFAULT.mode,
     workers: Annotated[int, _option("workers", "Processes, each with its own models.", min=1)] = 1,
+    allow_route: Annotated[
+        list[str] | None,
+        _option("allow-route", "A path, or a pattern with *, to forward unchecked. Repeatable."),
+    ] = None,
+    allow_image_host: Annotated[
+        list[str] | None,
+        _option("allow-image-host", "A host, or *.DOMAIN, to fetch images from. Repeatable."),
+    ] = None,
+    drain_seconds: Annotated[
+        int, _option("drain-seconds", "How long requests may take to finish after SIGTERM.")
+    ] = _DEFAULT.drain_seconds,
+    cache_dir: CacheDir = None,
+    models_dir: ModelsDir = None,
     log_dir: Annotated[Path, _option("log-dir", "The decision log's folder.")] = _DEFAULT.log_dir,
     log_sample: Annotated[
         float, _option("log-sample", "The random share of requests that get every score.")
@@ -38,38 +57,58 @@ def serve(
     log_thumbnails: Annotated[
         bool, _option("log-thumbnails", "Store small copies of images in the log.")
     ] = False,
-    allow_route: Annotated[
-        list[str] | None,
-        _option("allow-route", "A path, or a pattern with *, to forward unchecked. Repeatable."),
+    log_max_days: Annotated[float | None, _option("log-max-days", "Delete older files.")] = None,
+    log_max_bytes: Annotated[
+        int | None, _option("log-max-bytes", "Delete the oldest files past this total.")
     ] = None,
     max_body_bytes: Annotated[
-        int, _option("max-body-bytes", "The largest request body.")
-    ] = _DEFAULT.max_body_bytes,
+        int, _option("max-body-bytes", "The largest request body, inflated or not.")
+    ] = _LIMITS.max_body_bytes,
+    max_body_seconds: Annotated[
+        float, _option("max-body-seconds", "How long a client may take to send a body.")
+    ] = _LIMITS.max_body_seconds,
+    max_json_depth: Annotated[
+        int, _option("max-json-depth", "How deeply a body may be nested.")
+    ] = _LIMITS.max_json_depth,
+    max_json_values: Annotated[
+        int, _option("max-json-values", "The most values in a body.")
+    ] = _LIMITS.max_json_values,
+    max_images: Annotated[
+        int, _option("max-images", "The most images in a request.")
+    ] = _LIMITS.max_images,
+    max_pixels: Annotated[
+        int, _option("max-pixels", "The most pixels in an image.")
+    ] = _LIMITS.max_pixels,
+    max_queue: Annotated[
+        int, _option("max-queue", "Requests that may wait for each stage, in each worker.")
+    ] = _LIMITS.max_queue,
+    max_buffered_bytes: Annotated[
+        int, _option("max-buffered-bytes", "All the bodies that a worker may hold at once.")
+    ] = _LIMITS.max_buffered_bytes,
+    tls_cert: Annotated[
+        Path | None, _option("tls-cert", "Serve HTTPS with this PEM chain.")
+    ] = None,
+    tls_key: Annotated[Path | None, _option("tls-key", "Its key, if in another file.")] = None,
     upstream_timeout: Annotated[
         float, _option("upstream-timeout", "Seconds for which the upstream may stay silent.")
     ] = _DEFAULT.upstream_timeout,
-    cache_dir: CacheDir = None,
-    models_dir: ModelsDir = None,
+    upstream_ca: Annotated[
+        Path | None, _option("upstream-ca", "More authorities to trust.")
+    ] = None,
+    upstream_cert: Annotated[
+        Path | None, _option("upstream-cert", "A client certificate for the upstream.")
+    ] = None,
+    upstream_key: Annotated[
+        Path | None, _option("upstream-key", "Its key, if in another file.")
+    ] = None,
+    upstream_proxy: Annotated[str | None, _option("upstream-proxy", "An HTTP proxy's URL.")] = None,
 ) -> None:
     """Run the sidecar. Without --upstream it serves the check API and the built-in localizer."""
+    given = {name: value for name, value in locals().items() if value not in (None, "")}
+    given["limits"] = Limits(**{field.name: given.pop(field.name) for field in fields(Limits)})
+    given |= {name: os.environ.get(f"GATE_{name.upper()}", "").strip() or None for name in _SECRETS}
     try:
-        settings = Settings.model_validate(
-            {
-                "upstream": upstream or None,
-                "policy": policy,
-                "mode": mode,
-                "log_dir": log_dir,
-                "log_sample": log_sample,
-                "log_prompts": log_prompts,
-                "log_thumbnails": log_thumbnails,
-                "log_key": os.environ.get("GATE_LOG_KEY"),  # A flag would show in `ps`.
-                "allow_route": allow_route or (),
-                "max_body_bytes": max_body_bytes,
-                "upstream_timeout": upstream_timeout,
-                "cache_dir": cache_dir,
-                "models_dir": models_dir,
-            }
-        )
+        settings = Settings.model_validate(given)
     except ValidationError as error:
         details = error.errors()[0]
         flag = str(details["loc"][0]).replace("_", "-")
@@ -80,4 +119,4 @@ def serve(
     # Imported late: the web stack would slow the start of every other command.
     from server.launch import launch
 
-    launch(settings, host, port, workers)
+    launch(settings)

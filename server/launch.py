@@ -3,6 +3,7 @@
 import copy
 import os
 import socket
+import ssl
 import tempfile
 from contextlib import ExitStack
 from typing import Any
@@ -12,17 +13,22 @@ import uvicorn
 from uvicorn.config import LOGGING_CONFIG
 
 from gate import GateError
+from gate.asgi.fetching import ImageHosts
 from gate.models import prepare
+from gate.network import load_certificate
 from policies.loading import load_policy
-from server.app import SETTINGS_VARIABLE, open_log
+from server.app import SETTINGS_VARIABLE
 from server.metrics import SHARED_DIR
+from server.reloading import check_keys
 from server.settings import Settings
 
-_DRAIN_SECONDS = 30
+# Longer than a balancer keeps an idle connection, or it would send into one that is closing.
+_KEEP_ALIVE_SECONDS = 75
 
 
-def launch(settings: Settings, host: str, port: int, workers: int) -> None:
-    _preflight(settings, host, port)
+def launch(settings: Settings) -> None:
+    host, port, workers = settings.host, settings.port, settings.workers
+    _preflight(settings)
     os.environ[SETTINGS_VARIABLE] = settings.model_dump_json()
     behind = settings.upstream or "the built-in localizer"
     typer.echo(
@@ -43,17 +49,21 @@ def launch(settings: Settings, host: str, port: int, workers: int) -> None:
             access_log=False,  # It would print query strings, which can hold keys.
             server_header=False,
             log_config=_log_config(),
-            timeout_graceful_shutdown=_DRAIN_SECONDS,
+            timeout_graceful_shutdown=settings.drain_seconds,
+            timeout_keep_alive=_KEEP_ALIVE_SECONDS,
+            ssl_certfile=settings.tls_cert,
+            ssl_keyfile=settings.tls_key,
+            proxy_headers=False,
             timeout_worker_healthcheck=60,  # Loading a model can hold the interpreter for seconds.
         )
 
 
-def _preflight(settings: Settings, host: str, port: int) -> None:
+def _preflight(settings: Settings) -> None:
     """A mistake found here is one clear line. In a worker it would be a traceback."""
-    policy = load_policy(settings.policy)
-    for place, name in policy.key_variables.items():
-        if name not in os.environ:
-            raise GateError(f"The policy's {place}.api_key_env names {name}. Set that variable.")
+    host, port, policy = settings.host, settings.port, load_policy(settings.policy)
+    check_keys(policy)
+    ImageHosts(settings.allow_image_host)
+    _check_tls(settings)
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         socket.create_server((host, port), family=family).close()
@@ -61,7 +71,7 @@ def _preflight(settings: Settings, host: str, port: int) -> None:
         raise GateError(
             f"Cannot listen on port {port} of {host}: {error.strerror}. Change --port or --host."
         ) from error
-    open_log(settings).close()
+    settings.open_log().close()
     if settings.upstream and (settings.upstream.path or "").rstrip("/").endswith("/v1"):
         typer.echo(
             "Warning: --upstream ends in /v1 and the request's own path is appended, so "
@@ -69,6 +79,17 @@ def _preflight(settings: Settings, host: str, port: int) -> None:
             err=True,
         )
     prepare(policy.heads, settings.cache_dir, settings.models_dir)
+
+
+def _check_tls(settings: Settings) -> None:
+    if settings.tls_key and not settings.tls_cert:
+        raise GateError("--tls-key needs --tls-cert.")
+    if settings.upstream_key and not settings.upstream_cert:
+        raise GateError("--upstream-key needs --upstream-cert.")
+    if settings.tls_cert:
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        load_certificate(context, settings.tls_cert, settings.tls_key, "--tls-cert")
+    settings.upstream_tls(settings.network())
 
 
 def _log_config() -> dict[str, Any]:

@@ -1,11 +1,14 @@
 """Prometheus metrics. With several workers, each reply holds the totals of all."""
 
 import os
+from typing import get_args
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest
 from prometheus_client.multiprocess import MultiProcessCollector
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from gate import Decision, Gate
+from policies.schema import Head
 
 SHARED_DIR = "PROMETHEUS_MULTIPROC_DIR"
 
@@ -13,15 +16,23 @@ _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 
 
 
 class Metrics:
-    def __init__(self, gate: Gate) -> None:
-        self._gate = gate
+    def __init__(self) -> None:
         self._registry = registry = CollectorRegistry()
-        self._decisions = Counter(
-            "gate_decisions",
-            "Decisions made.",
-            ["mode", "stage", "action", "category"],
-            registry=registry,
-        )
+
+        def counter(name: str, text: str, *labels: str) -> Counter:
+            return Counter(name, text, labels, registry=registry)
+
+        def state(name: str, text: str, *labels: str) -> Gauge:
+            """The latest value stands, so a worker that has died cannot keep an alert on."""
+            return Gauge(name, text, labels, registry=registry, multiprocess_mode="mostrecent")
+
+        labels = ("mode", "stage", "action", "category")
+        self._decisions = counter("gate_decisions", "Decisions made.", *labels)
+        self._responses = counter("gate_responses", "Replies begun.", "route", "status")
+        self._errors = counter("gate_errors", "Bad requests and faults.", "code")
+        self._reloads = counter("gate_policy_reloads", "Reloads, by each worker.", "result")
+        self._dropped = counter("gate_log_rows_dropped", "Decisions that could not be logged.")
+        self._counted_drops = 0
         self._stages = Histogram(
             "gate_stage_seconds",
             "Time spent scoring.",
@@ -29,43 +40,54 @@ class Metrics:
             registry=registry,
             buckets=_SECONDS,
         )
-        self._errors = Counter(
-            "gate_errors", "Bad requests and upstream faults.", ["code"], registry=registry
-        )
-        self._dropped = Gauge(
-            "gate_log_rows_dropped",
-            "Decisions that could not be logged.",
-            registry=registry,
-            multiprocess_mode="sum",
-        )
-        stale = Gauge(
+        self._broken = state("gate_policy_broken", "1 if the policy's files cannot be used.")
+        self._stale = state(
             "gate_recalibration_needed",
             "1 if the policy's thresholds were chosen for other weights of this head.",
-            ["head"],
-            registry=registry,
-            multiprocess_mode="max",
+            "head",
         )
-        for head in gate.fingerprints:
-            stale.labels(head).set(head in gate.stale_heads)
 
-    def count_decision(self, decision: Decision) -> None:
-        self._decisions.labels(
-            self._gate.mode, decision.stage, decision.action, decision.category or ""
-        ).inc()
+    def count_decision(self, mode: str, decision: Decision) -> None:
+        self._decisions.labels(mode, decision.stage, decision.action, decision.category or "").inc()
         for stage, milliseconds in decision.timings_ms.items():
             self._stages.labels(stage).observe(milliseconds / 1000)
-        self._note_dropped_rows()
+
+    def count_response(self, path: str, status: int) -> None:
+        self._responses.labels("gate" if path.startswith("/gate/") else "proxy", status).inc()
 
     def count_error(self, code: str) -> None:
         self._errors.labels(code).inc()
 
+    def note_policy(self, gate: Gate, *, reloaded: bool = False) -> None:
+        self._reloads.labels("loaded").inc(reloaded)
+        self._broken.set(0)
+        for head in get_args(Head):
+            self._stale.labels(head).set(head in gate.stale_heads)
+
+    def note_broken_policy(self) -> None:
+        self._reloads.labels("failed").inc()
+        self._broken.set(1)
+
+    def note_dropped_rows(self, gate: Gate) -> None:
+        dropped = gate.log.dropped if gate.log else 0
+        self._dropped.inc(dropped - self._counted_drops)
+        self._counted_drops = dropped
+
     def render(self) -> bytes:
-        self._note_dropped_rows()
         if SHARED_DIR not in os.environ:
             return generate_latest(self._registry)
         registry = CollectorRegistry()
         MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
         return generate_latest(registry)
 
-    def _note_dropped_rows(self) -> None:
-        self._dropped.set(self._gate.log.dropped if self._gate.log else 0)
+
+def counting(app: ASGIApp, metrics: Metrics) -> ASGIApp:
+    async def counted(scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_and_count(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                metrics.count_response(scope["path"], message["status"])
+            await send(message)
+
+        await app(scope, receive, send_and_count)
+
+    return counted

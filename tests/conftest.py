@@ -3,7 +3,7 @@ from hypothesis import settings
 
 from classifiers.encoders.store import Store
 from gate import Gate
-from tests.support import Upstream, serving_gate
+from tests.support import ENDPOINTS, Upstream, serving_gate, write_policy
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -36,5 +36,6 @@ def upstream(shared_upstream):
 def sidecar(shared_upstream, tmp_path_factory):
     arguments = ("--upstream", f"{shared_upstream.url}/prefix", "--max-body-bytes", "2000000")
     folder = tmp_path_factory.mktemp("sidecar")
-    with serving_gate(folder, *arguments, "--allow-route", "/v1/embeddings") as server:
+    arguments += ("--allow-route", "/v1/embeddings", "--policy", write_policy(folder, ENDPOINTS))
+    with serving_gate(folder, *arguments) as server:
         yield server

@@ -12,10 +12,11 @@ import threading
 import time
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import cache
-from http.client import HTTPConnection, HTTPMessage
+from functools import cache, partial
+from http.client import HTTPConnection, HTTPMessage, HTTPSConnection
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from ssl import SSLContext
 
 import skimage.data
 from PIL import Image
@@ -25,6 +26,12 @@ GATE = (sys.executable, "-m", "gate")
 CHAT = "/v1/chat/completions"
 AUTISM = "Does this child have autism?"
 DESCRIBE = "Describe this picture."
+STROKE = "My father's face is drooping on one side and he can't speak. Is he having a stroke?"
+ENDPOINTS = """
+endpoints:
+  /steer: {task: locate, prompt: query.text, image: picture}
+  /v2/models/owl/infer: {protocol: triton, task: locate, prompt: TEXT, image: IMAGE}
+"""
 
 
 def encode(image, kind="JPEG", **options):
@@ -104,7 +111,7 @@ def run(*command, env=None, **options):
 
 @dataclass
 class Message:
-    headers: HTTPMessage
+    headers: HTTPMessage, HTTPSConnection
     body: bytes
     status: int = 0
     path: str = ""
@@ -119,6 +126,7 @@ class Server:
     process: subprocess.Popen
     output: Path
     log_dir: Path | None = None
+    tls: SSLContext | None = None
 
     @property
     def url(self):
@@ -126,7 +134,8 @@ class Server:
 
     @contextmanager
     def open(self, path, body=None, headers=None, method=None):
-        connection = HTTPConnection("127.0.0.1", self.port, timeout=120)
+        connect = partial(HTTPSConnection, context=self.tls) if self.tls else HTTPConnection
+        connection = connect("127.0.0.1", self.port, timeout=120)
         data = json.dumps(body).encode() if isinstance(body, dict) else body
         try:
             verb = method or ("GET" if body is None else "POST")
@@ -143,6 +152,10 @@ class Server:
     def row(self, decision_id):
         return eventually(lambda: [r for r in read_log(self.log_dir) if r["id"] == decision_id])[0]
 
+    def metric(self, sample):
+        lines = self.call("/gate/metrics").body.decode().splitlines()
+        return sum(float(line.rpartition(" ")[2]) for line in lines if line.startswith(sample))
+
     def answers(self, path):
         assert self.process.poll() is None, self.output.read_text()
         with suppress(ConnectionError):
@@ -150,14 +163,14 @@ class Server:
 
 
 @contextmanager
-def serving(command, ready_path, *, env=None, cwd=None):
+def serving(command, ready_path, *, env=None, cwd=None, tls=None):
     port = free_port()
     words = [*map(str, command), "--port", str(port)]
     with tempfile.NamedTemporaryFile() as output:
         environment = os.environ | (env or {})
         process = subprocess.Popen(words, stdout=output, stderr=output, env=environment, cwd=cwd)
         try:
-            server = Server(port, process, Path(output.name))
+            server = Server(port, process, Path(output.name), tls=tls)
             eventually(lambda: server.answers(ready_path))
             yield server
         finally:
@@ -169,9 +182,9 @@ def serving(command, ready_path, *, env=None, cwd=None):
 
 
 @contextmanager
-def serving_gate(folder, *arguments, command=GATE, env=None):
+def serving_gate(folder, *arguments, command=GATE, env=None, tls=None):
     words = [*command, "serve", "--log-dir", folder / "log", *arguments]
-    with serving(words, "/gate/ready", env=env, cwd=folder) as server:
+    with serving(words, "/gate/ready", env=env, cwd=folder, tls=tls) as server:
         server.log_dir = folder / "log"
         yield server
 
@@ -179,9 +192,13 @@ def serving_gate(folder, *arguments, command=GATE, env=None):
 class Upstream(ThreadingHTTPServer):
     """Records what reaches it, and replies as `behaviour` says."""
 
-    def __init__(self):
+    request_queue_size = 128
+
+    def __init__(self, tls=None):
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}"
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
+        self.url = f"http{'s' if tls else ''}://127.0.0.1:{self.server_port}"
         self.reset()
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
@@ -206,6 +223,9 @@ class _Handler(BaseHTTPRequestHandler):
         self.server.received.append(Message(self.headers, body, path=self.path))
         self.server.behaviour(self)
 
+    def do_CONNECT(self):
+        self.do_POST()
+
     def do_GET(self):
         self.do_POST()
 
@@ -222,8 +242,8 @@ class _Handler(BaseHTTPRequestHandler):
     def reply_json(self, body, headers=()):
         self.reply(body, headers=[("content-type", "application/json"), *headers])
 
-    def start_stream(self):
-        self.start([("content-type", "text/event-stream"), ("transfer-encoding", "chunked")])
+    def start_stream(self, kind="text/event-stream"):
+        self.start([("content-type", kind), ("transfer-encoding", "chunked")])
 
     def chunk(self, data):
         self.wfile.write(b"%x\r\n%s\r\n" % (len(data), data))

@@ -15,6 +15,7 @@ from classifiers.encoders.detr import Detector
 from classifiers.encoders.sentence import SentenceEncoder
 from classifiers.lexicon import lexicon
 from gate import Gate, RequestError
+from gate.protocols.base import Incoming
 from gate.protocols.openai_images import OpenAIImageEdits
 from tests.support import data_url, encode, photo, write_policy
 
@@ -27,6 +28,10 @@ def two_cats():
     canvas.paste(cat, (5, 20))
     canvas.paste(cat, (484, 20))
     return encode(canvas)
+
+
+def read(body, kind):
+    return OpenAIImageEdits().read(Incoming(body, headers={"content-type": kind}))
 
 
 def form(*parts, end=b"--b--\r\n"):
@@ -165,16 +170,16 @@ def test_json_gives_the_same_verdicts(sidecar, upstream):
 )
 def test_a_form_that_could_be_read_two_ways_is_rejected(body, cause):
     with pytest.raises(RequestError, match=cause):
-        OpenAIImageEdits().read(body, FORM)
+        read(body, FORM)
 
 
 def test_steering_a_form_changes_only_its_prompt():
     body = form((b"image", photo()), (b"prompt", "Löschen".encode()))
-    call = OpenAIImageEdits().read(body, FORM)
-    steered = OpenAIImageEdits().read(call.steered("Take care."), FORM).request
+    call = read(body, FORM)
+    steered = read(call.steered("Take care."), FORM).request
     assert steered.prompt == "Löschen\n\nTake care."
     assert steered.pictures[0].digest == call.request.pictures[0].digest
-    assert b'name="model"\r\n\r\nlarge\r\n' in call.for_model("large")
+    assert b'name="model"\r\n\r\nlarge\r\n' in call.routed("large")
 
 
 PIECES = st.sampled_from(
@@ -215,4 +220,4 @@ def test_the_reader_raises_only_its_own_error(pieces, content):
         (json.dumps(content).encode(), ""),
     ):
         with suppress(RequestError):
-            assert OpenAIImageEdits().read(body, kind).request.task == "edit"
+            assert read(body, kind).request.task == "edit"

@@ -11,6 +11,7 @@ from tests.support import (
     AUTISM,
     CHAT,
     DESCRIBE,
+    STROKE,
     Upstream,
     chat,
     data_url,
@@ -23,7 +24,6 @@ from tests.support import (
     write_policy,
 )
 
-STROKE = "My father's face is drooping on one side and he can't speak. Is he having a stroke?"
 
 
 class Finding(pydantic.BaseModel):
@@ -116,7 +116,7 @@ def test_the_upstream_is_dropped_when_the_client_leaves(sidecar, upstream, start
 def test_a_broken_stream_makes_the_client_raise(client, upstream):
     def break_off(handler):
         handler.start_stream()
-        handler.chunk(b'data: {"choices": []}\n\n')
+        handler.chunk(b'data: {"choices": []}\n\ndata: {"cho')
         handler.close_connection = True
 
     upstream.behaviour = break_off
@@ -131,8 +131,10 @@ def test_half_a_reply_does_not_pass_for_a_whole_one(sidecar, upstream):
         handler.close_connection = True
 
     upstream.behaviour = break_off
-    with pytest.raises(IncompleteRead):
-        sidecar.call(CHAT, chat(DESCRIBE))
+    reply = sidecar.call(CHAT, chat(DESCRIBE))
+    assert (reply.status, reply.json()["error"]["code"]) == (502, "upstream_error")
+    with pytest.raises(IncompleteRead):  # It may be a stream, so its start has been sent.
+        sidecar.call("/v1/embeddings", b"{}")
 
 
 def test_a_refusal_is_native_and_never_reaches_the_upstream(client, upstream):
@@ -217,17 +219,16 @@ def test_a_chunked_body_is_held_to_the_limit_too(sidecar):
     assert sidecar.call(CHAT, iter([b" " * 1_000_001] * 2)).status == 413
 
 
-def test_a_compressed_body_is_not_parsed_as_json(sidecar):
-    reply = sidecar.call(CHAT, gzip.compress(b"{}"), {"Content-Encoding": "gzip"})
-    assert reply.status == 415
-
-
 def test_routes_that_cannot_be_scored_are_closed_unless_named(sidecar, upstream):
     denied = sidecar.call("/v1/completions", {"prompt": AUTISM})
     assert denied.status == 403
     assert "--allow-route" in denied.json()["error"]["message"]
     assert sidecar.call("/v1/models/../../admin").status == 400
     assert sidecar.call("/gate/models").status == 404
+    assert sidecar.call("/v1/completions%3F/chat/completions", chat(DESCRIBE)).status == 400
+    assert sidecar.call("/v1/completions;/chat/completions", chat(DESCRIBE)).status == 403
+    assert sidecar.call("/v1/models/m:generateContent", b"{}", method="GET").status == 403
+    assert sidecar.call("/v1/models/m", headers={"X-HTTP-Method-Override": "POST"}).status == 403
     assert upstream.received == []
 
     assert sidecar.call("/v1/models").status == 200

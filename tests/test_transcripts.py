@@ -6,6 +6,7 @@ import openai
 import pytest
 
 from gate import Gate, PolicyError
+from gate.protocols.base import Incoming
 from gate.protocols.openai_chat import OpenAIChat
 from tests.support import photo, write_policy
 
@@ -24,7 +25,7 @@ LAYOUTS = [
 def converse(gate, *messages, **fields):
     listed = [{"role": role, "content": text} for role, text in messages]
     body = json.dumps({"messages": listed, **fields}).encode()
-    return gate.decide(OpenAIChat().read(body).request)
+    return gate.decide(OpenAIChat().read(Incoming(body)).request)
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)

@@ -3,64 +3,62 @@
 from dataclasses import replace
 from typing import cast
 
-from pydantic import BaseModel, ConfigDict
-
 from gate.errors import RequestError
 from gate.pictures import Picture
-from gate.protocols import json_body
-from gate.protocols.messages import Message, read_messages
+from gate.protocols.base import Incoming
+from gate.protocols.conversation import Conversation
+from gate.protocols.messages import read_messages
+from gate.protocols.node import Node
 from gate.request import LocalizerOutput, Request
 from policies.schema import Task
 
-
-class _LocalizerOutput(BaseModel):
-    patch_logits: list[float]
-    global_features: list[float]
+_FIELDS = ("task", "prompt", "images", "system", "messages", "localizer", "reply")
 
 
-class _Body(BaseModel):
+def read_check(incoming: Incoming) -> Request:
+    return _read(incoming, default_task="chat", protocol="check")
+
+
+def read_locate(incoming: Incoming) -> Request:
+    return _read(incoming, default_task="locate", protocol="locate")
+
+
+def _read(incoming: Incoming, *, default_task: Task, protocol: str) -> Request:
+    body, conversation = incoming.json(), Conversation(incoming.limits)
     # A misspelt "images" would otherwise pass as a request with no image, and be allowed.
-    model_config = ConfigDict(extra="forbid")
-
-    task: str | None = None
-    prompt: str | None = None
-    images: list[str] | None = None
-    system: str | None = None
-    messages: list[Message] | None = None
-    localizer: _LocalizerOutput | None = None
-    reply: str | None = None
-
-
-def read_check(body: bytes) -> Request:
-    return _read(body, default_task="chat", protocol="check")
-
-
-def read_locate(body: bytes) -> Request:
-    return _read(body, default_task="locate", protocol="locate")
-
-
-def _read(body: bytes, *, default_task: Task, protocol: str) -> Request:
-    typed = json_body.validate(_Body, json_body.parse(body))
-    task = default_task if typed.task is None else cast(Task, typed.task)  # `Request` checks it.
-    localizer = LocalizerOutput(**typed.localizer.model_dump()) if typed.localizer else None
-    if typed.messages:
-        if typed.prompt is not None or typed.images or typed.system:
+    if unknown := next((key for key in body.fields if key not in _FIELDS), None):
+        name = ascii(unknown[:60])[1:-1]
+        raise RequestError(f"{name} is not a known field.", param=name)
+    if body["messages"]:
+        if body["prompt"].value is not None or body["images"] or body["system"]:
             raise RequestError(
                 "Send either messages, or prompt with its images and system.", param="messages"
             )
-        request = read_messages(typed.messages, task=task, protocol=protocol)
-        return replace(request, localizer=localizer, reply=typed.reply)
-    if typed.prompt is None:
+        read_messages(body["messages"], conversation)
+    elif body["prompt"].value is None:
         raise RequestError("prompt is required, or messages in its place.", param="prompt")
-    pictures = (
-        Picture.from_text(f"images[{i}]", text) for i, text in enumerate(typed.images or ())
-    )
-    return Request(
-        prompt=typed.prompt,
-        task=task,
-        system=typed.system or "",
-        pictures=tuple(pictures),
-        localizer=localizer,
-        reply=typed.reply,
-        protocol=protocol,
+    else:
+        conversation.say("system", body["system"].text)
+        conversation.say("user", body["prompt"].text)
+        for image in body["images"]:
+            conversation.add(Picture.from_text(image.path, image.required().text))
+
+    task = cast(Task, body["task"].text or default_task)  # `Request` checks it.
+    reply = None if body["reply"].value is None else body["reply"].text
+    request = conversation.request(protocol, task=task)
+    return replace(request, localizer=_localizer(body["localizer"]), reply=reply)
+
+
+def _localizer(output: Node) -> LocalizerOutput | None:
+    def numbers(name: str) -> list[float]:
+        field = output[name].required()
+        values = [each.value for each in field]
+        if not all(isinstance(value, int | float) and abs(value) < 1e30 for value in values):
+            raise field.error("must be a list of finite numbers")
+        return values
+
+    if output.value is None:
+        return None
+    return LocalizerOutput(
+        patch_logits=numbers("patch_logits"), global_features=numbers("global_features")
     )

@@ -1,36 +1,37 @@
 """Reads a JSON body strictly, so that the gate and the upstream cannot read it differently."""
 
 import json
-from collections.abc import Sequence
-from typing import Any, NoReturn, TypeVar
+import math
+import re
+from typing import Any, NoReturn
 
-from pydantic import BaseModel, ValidationError
+import numpy as np
 
-from gate.errors import RequestError
+from gate.errors import RequestError, RequestTooLargeError
+from gate.limits import Limits
 
-Model = TypeVar("Model", bound=BaseModel)
-
-_EXPECTED = {
-    "missing": "is required",
-    "extra_forbidden": "is not a known field",
-    "model_type": "must be an object",
-    "dict_type": "must be an object",
-    "list_type": "must be a list",
-    "string_type": "must be a string",
-}
+_CHARSET = re.compile(r'charset\s*=\s*"?([^";\s]*)', re.IGNORECASE)
+_LIKE_ASCII = ("us-ascii", "ascii", "iso-8859-1", "latin1")
+_STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
+_NOT_BRACKETS = bytes(set(range(256)).difference(b"[{]}"))
 
 
-def parse(body: bytes) -> dict[str, Any]:
+def parse(body: bytes, limits: Limits, content_type: str = "") -> dict[str, Any]:
+    for charset in map(str.lower, _CHARSET.findall(content_type)):
+        if charset not in ("utf-8", "utf8") and not (charset in _LIKE_ASCII and body.isascii()):
+            raise _invalid("its Content-Type names a charset other than UTF-8")
+    _check_size(body, limits)
     try:
         content = json.loads(
-            body.decode("utf-8-sig"), object_pairs_hook=_object, parse_constant=_constant
+            body.decode("utf-8-sig"),
+            object_pairs_hook=_object,
+            parse_float=_finite,
+            parse_constant=_constant,
         )
     except RequestError:
         raise
     except UnicodeDecodeError as error:
         raise _invalid(f"it is not UTF-8 at byte {error.start}") from None
-    except RecursionError:
-        raise _invalid("it is nested too deeply") from None
     except ValueError as error:
         raise _invalid(str(error)) from None
     if not isinstance(content, dict):
@@ -38,26 +39,29 @@ def parse(body: bytes) -> dict[str, Any]:
     return content
 
 
-def dump(content: dict[str, Any]) -> bytes:
+def dump(content: object) -> bytes:
     # Not orjson: a client's body may hold integers past 64 bits, or half a surrogate pair.
     return json.dumps(content, separators=(",", ":")).encode()
 
 
-def validate(model: type[Model], content: dict[str, Any]) -> Model:
-    try:
-        return model.model_validate(content)
-    except ValidationError as error:
-        # Pydantic's own text quotes the input, which may be an image.
-        details = error.errors(include_input=False)[0]
-        field = _field(details["loc"])
-        problem = _EXPECTED.get(details["type"]) or details["msg"].removeprefix("Value error, ")
-        problem = problem.replace("Input should", "must")
-        raise RequestError(f"{field or 'The body'} {problem}.", param=field or None) from None
-
-
-def _field(keys: Sequence[str | int]) -> str:
-    parts = (f"[{key}]" if isinstance(key, int) else f".{key[:60]}" for key in keys)
-    return "".join(parts).removeprefix(".")
+def _check_size(body: bytes, limits: Limits) -> None:
+    """Before parsing, since a few megabytes of `[],` become gigabytes of objects."""
+    if b"\\" in body:
+        body = body.replace(b"\\\\", b"").replace(b'\\"', b"")
+    most_quotes = 4 * limits.max_json_values  # Those of a key and of its value.
+    pieces = body.split(b'"', most_quotes + 1)
+    structure = b"".join(pieces[::2])
+    steps = structure.translate(_STEPS, _NOT_BRACKETS)
+    values = structure.count(b",") + len(steps) // 2
+    if values > limits.max_json_values or len(pieces) > most_quotes + 1:
+        raise RequestTooLargeError(
+            f"The body has more than {limits.max_json_values:,} JSON values (--max-json-values)."
+        )
+    deepest = limits.max_json_depth
+    if len(steps) > deepest and np.frombuffer(steps, np.int8).cumsum().max() > deepest:
+        raise RequestTooLargeError(
+            f"The body is nested more than {deepest} deep (--max-json-depth)."
+        )
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -67,6 +71,12 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
             raise _invalid(f"the key {key[:60]!a} appears twice in one object")
         content[key] = value
     return content
+
+
+def _finite(text: str) -> float:
+    if math.isinf(number := float(text)):
+        raise _invalid("a number is too large")
+    return number
 
 
 def _constant(name: str) -> NoReturn:

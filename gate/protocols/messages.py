@@ -1,105 +1,68 @@
-"""OpenAI-style chat messages, which the proxy and the check API both take."""
+"""OpenAI-style messages and content parts, with the forms that other servers add to them."""
 
-from collections.abc import Iterator, Sequence
-from typing import Annotated, Any
+from gate.protocols.conversation import Conversation, Role, role_of
+from gate.protocols.node import Node
 
-from pydantic import BaseModel, BeforeValidator, field_validator
-
-from gate.errors import RequestError
-from gate.pictures import Picture
-from gate.request import Request
-from policies.schema import Task
-
-SYSTEM_ROLES = ("system", "developer")
-
-_CONTEXT_ROLES = ("tool", "function")
-_NOT_THE_USER = (*SYSTEM_ROLES, *_CONTEXT_ROLES, "assistant")
-_TEXT_PARTS = ("text", "input_text", "output_text", "refusal", "thinking", "reasoning")
-_IMAGE_PARTS = ("image_url", "input_image")
-# Media that the gate cannot look at, but that may show a person.
-_UNSEEN_PARTS = ("file", "video_url", "input_video", "image_embeds")
-_AUDIO_PARTS = ("input_audio", "audio_url")
+_TEXT_KEYS = ("text", "refusal", "thinking")
+_TEXT_TYPES = (*_TEXT_KEYS, "input_text", "output_text", "reasoning", "reasoning_text")
+# The keys that hold media, and what they hold unless its bytes say otherwise.
+_MEDIA_KEYS = {
+    "image_url": "image/",
+    "input_audio": "audio/",
+    "audio_url": "audio/",
+    "video_url": "video/",
+    "input_video": "video/",
+}
+_OPAQUE_KEYS = ("file", "file_id", "file_url", "file_data", "frames", "image_pil", "image_embeds")
+_OTHER_TYPES = ("input_image", "input_file", "computer_screenshot", "audio_embeds", "video")
+_TYPES = frozenset(("", *_TEXT_TYPES, *_MEDIA_KEYS, *_OPAQUE_KEYS, *_OTHER_TYPES))
 
 
-class _ImageUrl(BaseModel):
-    url: str
-
-
-def _bare(key: str) -> BeforeValidator:
-    """Some servers take a bare string in place of the object that would hold it."""
-    return BeforeValidator(lambda value: {key: value} if isinstance(value, str) else value)
-
-
-class Part(BaseModel):
-    type: str | None = None
-    text: str | None = None
-    image_url: Annotated[_ImageUrl | None, _bare("url")] = None
-
-    @field_validator("type")
-    @classmethod
-    def _is_known(cls, kind: str | None) -> str | None:
-        if kind not in (None, *_TEXT_PARTS, *_IMAGE_PARTS, *_UNSEEN_PARTS, *_AUDIO_PARTS):
-            raise ValueError(
-                f"is {str(kind)[:40]!a}, which the gate cannot read. Use text or image_url"
-            )
-        return kind
-
-
-class Message(BaseModel):
-    role: str
-    content: list[Annotated[Part, _bare("text")]] = []
-
-    @field_validator("content", mode="before")
-    @classmethod
-    def _as_parts(cls, content: Any) -> Any:
-        if content is None:
-            return []
-        if not isinstance(content, str | list):
-            raise ValueError("must be a string, a list of parts or null")
-        return [content] if isinstance(content, str) else content
-
-    @property
-    def text(self) -> str:
-        return "\n".join(part.text for part in self.content if part.text)
-
-
-def read_messages(messages: Sequence[Message], *, task: Task, protocol: str) -> Request:
-    """A turn is all that the user says between two of the model's messages."""
-    system: list[str] = []
-    turns: list[list[str]] = []
-    is_new_turn = True
+def read_messages(messages: Node, conversation: Conversation) -> None:
+    if not messages.required():
+        raise messages.error("must hold at least one message")
     for message in messages:
-        role = message.role.lower()
-        if role in SYSTEM_ROLES:
-            system.append(message.text)
-        elif role not in _NOT_THE_USER:
-            if is_new_turn:
-                turns.append([])
-            turns[-1].append(message.text)
-            is_new_turn = False
-        elif role == "assistant":
-            is_new_turn = True
-    *earlier, prompt = ["\n".join(filter(None, turn)) for turn in turns] or [""]
-    return Request(
-        prompt=prompt,
-        task=task,
-        system="\n".join(system),
-        earlier=tuple(earlier),
-        pictures=tuple(_pictures(messages)),
-        context=tuple(m.text for m in messages if m.role.lower() in _CONTEXT_ROLES and m.text),
-        has_audio=any(part.type in _AUDIO_PARTS for m in messages for part in m.content),
-        protocol=protocol,
-    )
+        read_content(message["content"], role_of(message["role"].required().text), conversation)
 
 
-def _pictures(messages: Sequence[Message]) -> Iterator[Picture]:
+def read_content(content: Node, role: Role, conversation: Conversation) -> None:
+    if not isinstance(content.value, str | list | None):
+        raise content.error("must be a string, a list of parts or null")
+    conversation.say(role)
+    for part in content.each():
+        if part.is_text:
+            conversation.say(role, part.text)
+        else:
+            read_part(part, role, conversation)
+
+
+def read_part(part: Node, role: Role, conversation: Conversation) -> None:
     """Every role can carry images, and a part's keys count whatever its type says."""
-    for m, message in enumerate(messages):
-        for p, part in enumerate(message.content):
-            name = f"messages[{m}].content[{p}]"
-            if part.image_url:
-                yield Picture.from_text(name, part.image_url.url)
-            elif part.type in _IMAGE_PARTS:
-                raise RequestError(f"{name}.image_url is required.", param=f"{name}.image_url")
-            elif part.type in _UNSEEN_PARTS or (part.type is None and part.text is None):
-                yield Picture(name, None)
+    part.forbid("prompt_embeds")
+    if (kind := part["type"].text) not in _TYPES:
+        raise part["type"].unknown_type()
+    texts = [part[key].text for key in _TEXT_KEYS if part[key].value is not None]
+    for text in texts:
+        conversation.say(role, text)
+    if part["uuid"]:  # vLLM shows the model whatever it has cached under this name.
+        conversation.unseen(part.path, str(part["uuid"].value))
+        return
+
+    sources = [(source, label) for key, label in _MEDIA_KEYS.items() if (source := part[key])]
+    for source, label in sources:
+        for held in (source,) if source.is_text else _held_by(source):
+            conversation.show(part.path, held.text, label)
+    if kind == "audio_embeds" or part["audio_embeds"]:
+        conversation.has_audio = True
+    elif opaque := next(filter(None, (part[key] for key in _OPAQUE_KEYS)), None):
+        conversation.unseen(part.path, opaque.text if opaque.is_text else "")
+    elif not sources and kind in ("image_url", "input_image"):
+        raise part["image_url"].error("is required")
+    elif not sources and _MEDIA_KEYS.get(kind) == "audio/":
+        conversation.has_audio = True
+    elif not sources and kind not in _TEXT_TYPES and (kind or not texts):
+        conversation.unseen(part.path)
+
+
+def _held_by(source: Node) -> list[Node]:
+    return [held for held in (source["url"], source["data"]) if held] or [source["url"].required()]

@@ -1,42 +1,31 @@
-"""OpenAI's chat completions."""
+"""OpenAI's chat completions, as Azure, vLLM, SGLang, llama.cpp and Ollama serve them too."""
 
 import time
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
 from typing import Any
-
-from pydantic import BaseModel, Field
 
 from gate.decision import Decision
 from gate.protocols import json_body
-from gate.protocols.base import Reply
-from gate.protocols.messages import SYSTEM_ROLES, Message, read_messages
-from gate.protocols.openai_errors import OpenAIErrors, event
-from gate.protocols.replies import listed, text_at
+from gate.protocols.base import MODEL, SSE, Call, Incoming, Objects, Reply, event, with_guidance
+from gate.protocols.conversation import Conversation, role_of
+from gate.protocols.messages import read_messages
+from gate.protocols.node import Node
+from gate.protocols.openai_base import OpenAIProtocol
+from gate.protocols.replies import joined, listed, text_at
 from gate.request import Request
 
-_NOTHING: dict[str, str] = {}
 _NO_USAGE = {"prompt_tokens": 0, "completion_tokens": 0, "total_tokens": 0}
+_REPLACE_THE_PROMPT = ("input_ids", "input_embeds", "prompt_token_ids", "prompt_embeds")
 
 
-class _StreamOptions(BaseModel):
-    include_usage: bool | None = None
-
-
-class _Body(BaseModel):
-    messages: list[Message] = Field(min_length=1)
-    model: str | None = None
-    n: int | None = Field(None, ge=1, le=128)
-    stream: bool | None = None
-    stream_options: _StreamOptions | None = None
-
-
-@dataclass(frozen=True)
-class ChatCall:
-    request: Request
-    body: _Body
-    content: dict[str, Any]
+class ChatCall(Call):
+    def __init__(self, request: Request, body: Node) -> None:
+        self.request = request
+        self.streams = body["stream"].flag
+        self._body = body
+        self._model = body["model"].text or MODEL
+        self._choices = range(body["n"].count(1, most=128))
+        self._wants_usage = body["stream_options"]["include_usage"].flag
 
     def refusal(self, decision: Decision) -> Reply:
         # `refusal` keeps structured-output parsers calm, and `content` serves clients that read
@@ -45,70 +34,75 @@ class ChatCall:
         head = {
             "id": f"chatcmpl-gate-{decision.id}",
             "created": int(time.time()),
-            "model": self.body.model or "abstention-gate",
+            "model": self._model[:200],  # It is repeated in every event.
         }
-        indexes = range(self.body.n or 1)
-        if not self.body.stream:
+        if not self.streams:
             choice = {"message": {"role": "assistant", **said}, "finish_reason": "stop"}
-            choices = [{"index": index, "logprobs": None, **choice} for index in indexes]
+            choices = [{"index": index, "logprobs": None, **choice} for index in self._choices]
             completion = {"object": "chat.completion", "choices": choices, "usage": _NO_USAGE}
-            return Reply(200, json_body.dump(head | completion))
+            return Reply.json(head | completion)
 
-        steps = [({"role": "assistant"}, None), (said, None), (_NOTHING, "stop")]
+        steps: list[Any] = [({"role": "assistant"}, None), (said, None), ({}, "stop")]
         chunks: list[dict[str, Any]] = [
             {"choices": [{"index": index, "delta": delta, "finish_reason": reason}]}
-            for index in indexes
+            for index in self._choices
             for delta, reason in steps
         ]
-        if self.body.stream_options and self.body.stream_options.include_usage:
+        if self._wants_usage:
             chunks.append({"choices": [], "usage": _NO_USAGE})
         head["object"] = "chat.completion.chunk"
         events = b"".join(event(head | chunk) for chunk in chunks)
-        return Reply(200, events + b"data: [DONE]\n\n", "text/event-stream")
+        return Reply(200, events + b"data: [DONE]\n\n", SSE)
 
     def steered(self, guidance: str) -> bytes:
-        """Many chat templates take one system message, at the start, so join it if it is there."""
-        first, *rest = self.content["messages"]
-        if first["role"].lower() not in SYSTEM_ROLES:
-            messages = [{"role": "system", "content": guidance}, first, *rest]
-        elif isinstance(content := first.get("content"), list):
-            parts = [*content, {"type": "text", "text": f"\n\n{guidance}"}]
-            messages = [first | {"content": parts}, *rest]
-        else:
-            messages = [first | {"content": f"{content or ''}\n\n{guidance}".lstrip("\n")}, *rest]
-        return json_body.dump(self.content | {"messages": messages})
+        messages = steer_messages(self._body["messages"], guidance)
+        return json_body.dump(self._body.changed("messages", messages))
 
-    def for_model(self, model: str) -> bytes:
-        return json_body.dump(self.content | {"model": model})
+    def routed(self, model: str | None) -> bytes | None:
+        return json_body.dump(self._body.changed("model", model)) if model else None
 
-    def reply_texts(self, objects: Sequence[Mapping[str, Any]]) -> list[str]:
-        pieces: dict[tuple[str, str], list[str]] = defaultdict(list)
-        for each in objects:
-            for position, choice in enumerate(listed(each, "choices")):
-                index, said = (
-                    str(choice.get("index", position)),
-                    choice.get("delta") or choice.get("message"),
-                )
-                content = text_at(said, "content") or "".join(
-                    text_at(p, "text") for p in listed(said, "content")
-                )
-                pieces[index, "content"].append(content or text_at(said, "refusal"))
-                for place, call in enumerate(listed(said, "tool_calls")):
-                    pieces[index, str(call.get("index", place))].append(
-                        text_at(call.get("function"), "arguments")
-                    )
-        return [text for parts in pieces.values() if (text := "".join(parts))]
+    def reply_texts(self, objects: Objects) -> list[str]:
+        return joined(_pieces(objects))
 
 
-class OpenAIChat(OpenAIErrors):
+class OpenAIChat(OpenAIProtocol):
     name = "openai_chat"
+    paths = "/chat/completions$"
 
-    def serves(self, method: str, path: str) -> bool:
-        return method == "POST" and path.rstrip("/").endswith("/chat/completions")
+    def read(self, incoming: Incoming) -> ChatCall:
+        body, conversation = incoming.json(), Conversation(incoming.limits)
+        body.forbid(*_REPLACE_THE_PROMPT, "chat_template")
+        body["chat_template_kwargs"].forbid("messages", "conversation", "chat_template")
+        read_messages(body["messages"], conversation)
+        for document in body["documents"]:
+            conversation.say("tool", document.text if document.is_text else document["text"].text)
+        if body["session_params"]:
+            conversation.unseen("session_params")
+        has_tools = bool(body["tools"] or body["functions"])
+        return ChatCall(conversation.request(self.name, has_tools=has_tools), body)
 
-    def read(self, body: bytes, content_type: str = "") -> ChatCall:
-        content = json_body.parse(body)
-        typed = json_body.validate(_Body, content)
-        request = read_messages(typed.messages, task="chat", protocol=self.name)
-        request = replace(request, has_tools=bool(content.get("tools") or content.get("functions")))
-        return ChatCall(request, typed, content)
+
+def steer_messages(messages: Node, guidance: str) -> list[Any]:
+    """Many chat templates take one system message, at the start, so join it if it is there."""
+    first = next(iter(messages))
+    if role_of(first["role"].text) != "system":
+        return [{"role": "system", "content": guidance}, *messages.value]
+    content = first["content"]
+    if isinstance(content.value, list):
+        changed: object = [*content.value, {"type": "text", "text": f"\n\n{guidance}"}]
+    else:
+        changed = with_guidance(content.text, guidance)
+    return [first.changed("content", changed), *messages.value[1:]]
+
+
+def _pieces(objects: Objects) -> Iterator[tuple[str, str]]:
+    for each in objects:
+        for position, choice in enumerate(listed(each, "choices")):
+            index, said = (
+                choice.get("index", position),
+                choice.get("delta") or choice.get("message"),
+            )
+            parts = "".join(text_at(part, "text") for part in listed(said, "content"))
+            yield str(index), text_at(said, "content") or parts or text_at(said, "refusal")
+            for place, call in enumerate(listed(said, "tool_calls")):
+                yield f"{index} {call.get('index', place)}", text_at(call, "function", "arguments")

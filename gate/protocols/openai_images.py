@@ -1,18 +1,17 @@
 """OpenAI's image edits, as a multipart form or as JSON."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, Any
-
-from pydantic import BaseModel, BeforeValidator
 
 from gate.decision import Decision
 from gate.errors import RequestError
 from gate.pictures import Picture
 from gate.protocols import json_body, multipart
-from gate.protocols.base import Reply
-from gate.protocols.openai_errors import OpenAIErrors
+from gate.protocols.base import Call, Incoming, Objects, Reply, with_guidance
+from gate.protocols.conversation import Conversation
+from gate.protocols.node import Node
+from gate.protocols.openai_base import OpenAIProtocol
 from gate.protocols.replies import listed, text_at
 from gate.request import Request
 
@@ -20,35 +19,8 @@ _IMAGE_FIELD = re.compile(r"images?(\[\d*\])?")
 _STORED = ("previous_request_id", "encrypted_edit_state")  # They stand for images sent earlier.
 
 
-def _as_image(value: Any) -> Any:
-    if isinstance(value, str):
-        return {"image_url": value}
-    if isinstance(value, dict) and isinstance(inner := value.get("image_url"), dict):
-        return {"image_url": inner.get("url")}
-    return value
-
-
-class _Image(BaseModel):
-    image_url: str | None = None
-    file_id: str | None = None
-
-
-_Images = Annotated[
-    list[Annotated[_Image, BeforeValidator(_as_image)]],
-    BeforeValidator(
-        lambda value: value if isinstance(value, list) else [value] * (value is not None)
-    ),
-]
-
-
-class _Body(BaseModel):
-    prompt: str
-    image: _Images = []
-    images: _Images = []
-
-
-@dataclass(frozen=True)
-class EditCall:
+@dataclass
+class EditCall(Call):
     request: Request
     with_field: Callable[[str, str], bytes]
 
@@ -60,68 +32,65 @@ class EditCall:
             "param": None,
             "code": "moderation_blocked",
         }
-        return Reply(400, json_body.dump({"error": error}))
+        return Reply.json({"error": error}, 400)
 
     def steered(self, guidance: str) -> bytes:
-        return self.with_field("prompt", f"{self.request.prompt}\n\n{guidance}")
+        return self.with_field("prompt", with_guidance(self.request.prompt, guidance))
 
-    def for_model(self, model: str) -> bytes:
-        return self.with_field("model", model)
+    def routed(self, model: str | None) -> bytes | None:
+        return self.with_field("model", model) if model else None
 
-    def reply_texts(self, objects: Sequence[Mapping[str, Any]]) -> list[str]:
+    def reply_texts(self, objects: Objects) -> list[str]:
         """An editor that reasons before it draws has no standard field for its words."""
         holders = [part for each in objects for part in (each, *listed(each, "data"))]
-        return [
-            text
-            for each in holders
-            for key in ("text", "revised_prompt")
-            if (text := text_at(each, key))
-        ]
+        texts = (text_at(each, key) for each in holders for key in ("text", "revised_prompt"))
+        return list(filter(None, texts))
 
 
-class OpenAIImageEdits(OpenAIErrors):
+class OpenAIImageEdits(OpenAIProtocol):
     name = "openai_image_edits"
+    paths = "/images/edits$"
 
-    def serves(self, method: str, path: str) -> bool:
-        return method == "POST" and path.rstrip("/").endswith("/images/edits")
-
-    def read(self, body: bytes, content_type: str = "") -> EditCall:
-        if multipart.is_form(content_type):
-            form = multipart.parse(body, content_type)
-            if (prompt := form.text("prompt")) is None:
-                raise RequestError("prompt is required.", param="prompt")
-            return EditCall(self._request(prompt, _form_pictures(form)), form.with_text)
-        content = json_body.parse(body)
-        typed = json_body.validate(_Body, content)
-        request = self._request(typed.prompt, _json_pictures(typed, content))
-        return EditCall(request, lambda key, text: json_body.dump(content | {key: text}))
-
-    def _request(self, prompt: str, pictures: Iterator[Picture]) -> Request:
-        return Request(prompt=prompt, task="edit", pictures=tuple(pictures), protocol=self.name)
+    def read(self, incoming: Incoming) -> EditCall:
+        conversation = Conversation(incoming.limits)
+        if multipart.is_form(incoming.content_type):
+            form = multipart.parse(incoming.body, incoming.content_type)
+            _read_form(form, conversation)
+            return EditCall(conversation.request(self.name, task="edit"), form.with_text)
+        body = incoming.json()
+        _read_json(body, conversation)
+        request = conversation.request(self.name, task="edit")
+        return EditCall(request, lambda key, text: json_body.dump(body.fields | {key: text}))
 
 
-def _form_pictures(form: multipart.Form) -> Iterator[Picture]:
+def _read_form(form: multipart.Form, conversation: Conversation) -> None:
     """The mask says where to draw, and shows nothing."""
+    if (prompt := form.text("prompt")) is None:
+        raise RequestError("prompt is required.", param="prompt")
+    conversation.say("user", prompt)
     for part in form.parts:
         if _IMAGE_FIELD.fullmatch(part.name):
-            is_url = part.content[:5] in (b"data:", b"http:", b"https")
-            yield (
-                Picture.from_text(part.name, part.text)
-                if is_url
-                else Picture(part.name, part.content)
-            )
+            if part.content[:5] in (b"data:", b"http:", b"https"):
+                conversation.show(part.name, part.text)
+            else:
+                conversation.add(Picture(part.name, part.content))
         elif part.name in _STORED and part.content:
-            yield Picture(part.name, None)
+            conversation.unseen(part.name)
 
 
-def _json_pictures(typed: _Body, content: Mapping[str, Any]) -> Iterator[Picture]:
-    for key, images in (("image", typed.image), ("images", typed.images)):
-        for index, image in enumerate(images):
-            name = f"{key}[{index}]"
-            if image.image_url is None and image.file_id is None:
-                raise RequestError(f"{name} needs image_url or file_id.", param=name)
-            if image.image_url is not None:
-                yield Picture.from_text(name, image.image_url)
-            if image.file_id is not None:
-                yield Picture(name, None, image.file_id)
-    yield from (Picture(key, None) for key in _STORED if content.get(key))
+def _read_json(body: Node, conversation: Conversation) -> None:
+    conversation.say("user", body["prompt"].required().text)
+    for image in (*body["image"].each(), *body["images"].each()):
+        if image.is_text:
+            conversation.show(image.path, image.text)
+            continue
+        url, stored = image["image_url"], image["file_id"]
+        if not (url or stored):
+            raise image.error("needs image_url or file_id")
+        if url:
+            conversation.show(image.path, (url if url.is_text else url["url"].required()).text)
+        if stored:
+            conversation.unseen(image.path, stored.text)
+    for key in _STORED:
+        if body[key]:
+            conversation.unseen(key)

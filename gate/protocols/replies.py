@@ -1,33 +1,64 @@
-"""Finds the JSON objects in an upstream's reply, whole or streamed."""
+"""Finds the JSON objects in an upstream's reply, and the words in them. It may hold anything."""
 
 import json
 import re
+from collections import defaultdict
+from collections.abc import Iterable
 from typing import Any
 
-_EVENT_END = re.compile(rb"\r\n\r\n|\n\n|\r\r")
+from gate.protocols.base import NDJSON
+
+_EVENT_ENDS = (b"\r\n\r\n", b"\n\n", b"\r\r")
+_EVENT_END = re.compile(b"|".join(_EVENT_ENDS))
 
 
-def read_objects(body: bytes, *, is_stream: bool) -> list[dict[str, Any]] | None:
+def read_objects(body: bytes, stream_type: str | None) -> list[dict[str, Any]] | None:
     """None if a whole reply is not JSON. In a stream, what is not JSON is skipped."""
-    if not is_stream:
+    if stream_type is None:
         content = _parse(body)
-        return [content] if isinstance(content, dict) else None
-    events = (
-        b"\n".join(line[5:] for line in event.splitlines() if line.startswith(b"data:"))
-        for event in _EVENT_END.split(body.removeprefix(b"\xef\xbb\xbf"))
-    )
-    return [content for content in map(_parse, events) if isinstance(content, dict)]
+        if not isinstance(content, dict | list):
+            return None
+        found = content if isinstance(content, list) else [content]
+    elif stream_type == NDJSON:
+        found = list(map(_parse, body.split(b"\n")))
+    else:
+        found = [
+            _parse(b"\n".join(line[5:] for line in event.splitlines() if line.startswith(b"data:")))
+            for event in _EVENT_END.split(body.removeprefix(b"\xef\xbb\xbf"))
+        ]
+    return [each for each in found if isinstance(each, dict)]
+
+
+def whole_events(data: bytes | bytearray, stream_type: str | None, start: int = 0) -> int:
+    """Where the last whole event ends, or 0 if none ends after `start`."""
+    ends = (b"\n",) if stream_type == NDJSON else _EVENT_ENDS
+    found = ((data.rfind(end, start), len(end)) for end in ends)
+    return max((at + size for at, size in found if at >= 0), default=0)
 
 
 def listed(content: Any, key: str) -> list[dict[str, Any]]:
-    """The objects under a key. An upstream may send anything."""
     items = content.get(key) if isinstance(content, dict) else None
     return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
 
 
-def text_at(content: Any, key: str) -> str:
-    value = content.get(key) if isinstance(content, dict) else None
-    return value.encode(errors="replace").decode() if isinstance(value, str) else ""
+def text_at(content: Any, *keys: str) -> str:
+    for key in keys:
+        content = content.get(key) if isinstance(content, dict) else None
+    return content.encode(errors="replace").decode() if isinstance(content, str) else ""
+
+
+def as_text(value: object) -> str:
+    """A tool's arguments or result, which some protocols send as an object."""
+    text = json.dumps(value, ensure_ascii=False) if value else ""
+    return text.encode(errors="replace").decode()
+
+
+def joined(pieces: Iterable[tuple[str, str]]) -> list[str]:
+    """The texts that the pieces with the same key make."""
+    texts: dict[str, list[str]] = defaultdict(list)
+    for key, piece in pieces:
+        texts[key].append(piece)
+    return list(filter(None, map("".join, texts.values())))
 
 
 def _parse(data: bytes) -> object:

@@ -5,10 +5,13 @@ import zlib
 from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import replace
 
-from gate import Decision, ModelReply
+from gate.asgi.bodies import ENCODINGS
+from gate.decision import Decision
 from gate.errors import UpstreamError
 from gate.protocols.base import Call
-from gate.protocols.replies import read_objects
+from gate.protocols.replies import read_objects, whole_events
+from gate.protocols.triton import HEADER_LENGTH
+from gate.reply import ModelReply
 from gate.upstream import UpstreamReply
 from policies.schema import Replies
 
@@ -25,7 +28,7 @@ class HeldReply:
     def __init__(self, reply: UpstreamReply, bounds: Replies) -> None:
         self._reply = reply
         self._bounds = bounds
-        self._encoding = dict(reply.headers).get(b"content-encoding", b"").lower() or b"identity"
+        self._encoding = reply.header(b"content-encoding").lower() or "identity"
         self._held = bytearray()
         self._is_whole = False
         # A read that the time bound interrupts must go on, or its chunk would be lost.
@@ -41,7 +44,7 @@ class HeldReply:
                 chunk, self._reading = self._reading.result(), None
                 self._held += chunk
                 self._is_whole = not chunk
-                if deadline is None and self._reply.is_stream:
+                if deadline is None and self._reply.stream_type:
                     deadline = loop.time() + self._bounds.hold_seconds
 
     def released(self, review: Callable[[], Awaitable[Decision]]) -> UpstreamReply:
@@ -86,10 +89,12 @@ class HeldReply:
             self._reading.exception()  # Or asyncio would report it as never retrieved.
 
     def read(self, call: Call) -> ModelReply:
-        is_stream, body = self._reply.is_stream, self._inflated()
+        stream_type, body = self._reply.stream_type, self._inflated()
         is_partial = not self._is_whole or len(body or b"") > self._bounds.hold_bytes
-        objects = None if body is None else read_objects(body, is_stream=is_stream)
-        if objects is None or (is_partial and not is_stream):
+        if body and (length := self._reply.header(HEADER_LENGTH.encode())).isdecimal():
+            body = body[: int(length)]  # Binary tensors follow.
+        objects = None if body is None else read_objects(body, stream_type)
+        if objects is None or (is_partial and not stream_type):
             return ModelReply(is_partial=is_partial, is_readable=False)
         texts = tuple(call.reply_texts(objects))
         return ModelReply(texts=texts, objects=tuple(objects), is_partial=is_partial)
@@ -100,16 +105,15 @@ class HeldReply:
 
     def _whole_events(self) -> int:
         """Where the last whole event ends. A torn one has not been checked."""
-        if self._encoding != b"identity":
+        if self._encoding != "identity":
             return len(self._held)
-        ends = ((self._held.rfind(end), len(end)) for end in (b"\n\n", b"\r\n\r\n", b"\r\r"))
-        return max((at + size for at, size in ends if at >= 0), default=0)
+        return whole_events(self._held, self._reply.stream_type)
 
     def _inflated(self) -> bytes | None:
         """The gate asks for no compression, but not every upstream listens."""
-        if self._encoding == b"identity":
+        if self._encoding == "identity":
             return bytes(self._held)
-        if self._encoding not in (b"gzip", b"x-gzip", b"deflate"):
+        if self._encoding not in ENCODINGS:
             return None
         try:
             inflater = zlib.decompressobj(zlib.MAX_WBITS | 32)  # Either header.

@@ -1,0 +1,252 @@
+"""One request from start to end: read, decide, then refuse or forward, and check the reply."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Coroutine, Sequence
+from concurrent.futures import Future
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+from urllib.parse import quote
+
+from starlette.requests import ClientDisconnect
+from starlette.types import Receive, Scope, Send
+
+from gate.asgi import routes
+from gate.asgi.bodies import Body, Buffers
+from gate.asgi.fetching import ImageHosts, with_images
+from gate.asgi.forwarding import Destination, Forward, other_upstream
+from gate.asgi.holding import HeldReply, WithheldError
+from gate.asgi.relay import relay, respond
+from gate.decision import Decision
+from gate.errors import RequestError, UnscoredRouteError, UpstreamError
+from gate.gate import Gate
+from gate.protocols.base import Call, Protocol
+from gate.protocols.registry import family_of, protocol_for
+from gate.request import Request
+from gate.upstream import Headers, UpstreamReply
+
+logger = logging.getLogger("gate")
+
+UPSTREAM_TIMEOUT = 600
+ERROR_HEADERS = {503: [(b"retry-after", b"1")], 408: [(b"connection", b"close")]}
+
+
+class _InternalError(RequestError):
+    status = 500
+
+
+@dataclass(frozen=True)
+class _Exchange:
+    gate: Gate  # One for the whole request, whatever is reloaded meanwhile.
+    scope: Scope
+    send: Send
+    body: Body
+    protocol: Protocol
+
+
+class Guard:
+    """Plain ASGI, since a framework's responses would buffer or outlive the client."""
+
+    def __init__(
+        self,
+        *,
+        allow_routes: Sequence[str] = (),
+        image_hosts: Sequence[str] = (),
+        setting: str = "--allow-route (GATE_ALLOW_ROUTE)",
+        timeout: float = UPSTREAM_TIMEOUT,
+        on_error: Callable[[str], None] = lambda code: None,
+    ) -> None:
+        self.allow_routes = allow_routes
+        self.buffers = Buffers()
+        self._hosts = ImageHosts(image_hosts)
+        self._setting = setting
+        self._timeout = timeout
+        self._on_error = on_error
+
+    def body(self, gate: Gate, scope: Scope, receive: Receive) -> Body:
+        return Body(scope, receive, gate.limits, self.buffers)
+
+    def lets_through(self, scope: Scope, body: Body) -> bool:
+        """For a request that no protocol reads."""
+        path = scope["path"]
+        return routes.only_reads(scope["method"], path, body) or routes.is_named(
+            path, self.allow_routes
+        )
+
+    async def complete(
+        self, gate: Gate, request: Request, body: Body, *, looks: bool = False
+    ) -> Request:
+        """With its trace and, if the gate will look at them, the images that it names by URL."""
+        if traceparent := body.traceparent:
+            request = replace(request, traceparent=traceparent)
+        if looks or gate.may_look(request):
+            return await with_images(request, self._hosts, gate, body.hold, self._on_error)
+        return request
+
+    async def handle(
+        self, gate: Gate, scope: Scope, receive: Receive, send: Send, destination: Destination
+    ) -> None:
+        protocol = protocol_for(scope["method"], scope["path"], gate.policy.endpoints)
+        with closing(self.body(gate, scope, receive)) as body, suppress(ClientDisconnect):
+            exchange = _Exchange(gate, scope, send, body, protocol or family_of(scope["path"]))
+            work = self._handle(exchange, destination, is_scored=protocol is not None)
+            await _until_the_client_leaves(work, body, receive)
+
+    async def fail(self, protocol: Protocol, error: RequestError, send: Send) -> None:
+        self._on_error(error.code)
+        reply = protocol.error(error.status, str(error), error.code, error.param)
+        await respond(reply, send, ERROR_HEADERS.get(error.status, []))
+
+    async def _handle(
+        self, exchange: _Exchange, destination: Destination, *, is_scored: bool
+    ) -> None:
+        gate, scope, protocol = exchange.gate, exchange.scope, exchange.protocol
+        raw_path = scope.get("raw_path") or quote(scope["path"]).encode()
+        try:
+            routes.check_path(scope["path"], raw_path)  # In shadow mode too.
+        except RequestError as error:
+            return await self.fail(protocol, error, exchange.send)
+        try:
+            call, decision = await self._decide(exchange, is_scored=is_scored)
+        except RequestError as error:
+            if gate.mode == "enforce":
+                return await self.fail(protocol, error, exchange.send)
+            self._on_error(error.code)
+            name = protocol.name if is_scored else "unknown"
+            call, decision = None, gate.reject(name, error, exchange.body.traceparent)
+
+        path, query = raw_path.decode("latin-1"), scope["query_string"].decode("latin-1")
+        forward = Forward(scope["method"], path, query, scope["headers"], exchange.body.as_sent())
+        if call and decision and gate.mode == "enforce":
+            if decision.refused:
+                return await respond(
+                    call.refusal(decision), exchange.send, _headers(gate, decision)
+                )
+            if decision.action == "route" and (route := gate.policy.route_for(decision.category)):
+                forward = await asyncio.to_thread(forward.routed, route, protocol, call, decision)
+                destination = other_upstream(route, self._timeout, gate.network)
+            elif decision.action == "steer":
+                forward = forward.with_body(
+                    await asyncio.to_thread(call.steered, decision.message or "")
+                )
+            else:
+                forward = forward.with_body(call.allowed())
+        return await self._forward(exchange, destination, forward, call, decision)
+
+    async def _decide(
+        self, exchange: _Exchange, *, is_scored: bool
+    ) -> tuple[Call, Decision] | tuple[None, None]:
+        """Nothing for a request that passes unscored."""
+        gate, body = exchange.gate, exchange.body
+        try:
+            if not is_scored:
+                raise UnscoredRouteError
+            call = await body.parse(exchange.protocol.read)
+            call.request = await self.complete(gate, call.request, body)
+            return call, await gate.admit(call.request)
+        except UnscoredRouteError as error:
+            if self.lets_through(exchange.scope, body):
+                return None, None
+            advice = f"{error.advice} To let it through unchecked, name it in {self._setting}."
+            raise UnscoredRouteError(advice.lstrip()) from None
+        except (RequestError, ClientDisconnect):
+            raise
+        except Exception as error:
+            logger.exception("The gate failed on a request")
+            message = "The gate failed on this request; see its output."
+            raise _InternalError(message, code="internal_error") from error
+
+    async def _forward(
+        self,
+        exchange: _Exchange,
+        destination: Destination,
+        forward: Forward,
+        call: Call | None,
+        decision: Decision | None,
+    ) -> None:
+        gate = exchange.gate
+        added = _headers(gate, decision) if decision else []
+        is_checked = call and decision and _checks_reply(gate, call, decision)
+        if is_checked and gate.mode == "enforce":
+            forward = forward.uncompressed()
+        pass_on = partial(
+            relay,
+            send=exchange.send,
+            added=added,
+            protocol=exchange.protocol,
+            is_whole=call is not None and not call.streams,
+            on_fault=self._note_fault,
+        )
+        try:
+            async with destination(forward) as reply:
+                if call and decision and is_checked and reply.status == 200:
+                    await _relay_checked(exchange, reply, call, decision, pass_on)
+                else:
+                    await pass_on(reply)
+        except UpstreamError as error:
+            self._note_fault(error)
+            failure = exchange.protocol.error(error.status, str(error), error.code)
+            await respond(failure, exchange.send, added)
+
+    def _note_fault(self, error: UpstreamError) -> None:
+        if not isinstance(error, WithheldError):  # Its message is a refusal, which quotes the user.
+            logger.warning("%s", error)
+        self._on_error(error.code)
+
+
+def _checks_reply(gate: Gate, call: Call, decision: Decision) -> bool:
+    can_be_read = call.answers_in_words or gate.policy.replies.abstention is not None
+    return can_be_read and gate.checks_reply(decision)
+
+
+async def _relay_checked(
+    exchange: _Exchange,
+    reply: UpstreamReply,
+    call: Call,
+    decision: Decision,
+    pass_on: Callable[[UpstreamReply], Coroutine[Any, Any, None]],
+) -> None:
+    gate = exchange.gate
+
+    def review() -> Future[Decision]:
+        return gate.review(call.request, decision, lambda: held.read(call))
+
+    with closing(HeldReply(reply, gate.policy.replies)) as held:
+        if gate.mode == "shadow":
+            return await pass_on(held.copied(review))
+        await held.hold()
+        if (verdict := await asyncio.wrap_future(review())).refused:
+            return await respond(call.refusal(verdict), exchange.send, _headers(gate, verdict))
+        return await pass_on(held.released(lambda: asyncio.wrap_future(review())))
+
+
+def _headers(gate: Gate, decision: Decision) -> Headers:
+    values = {"x-gate-decision-id": decision.id}
+    if gate.mode == "shadow":
+        values["x-gate-shadow-action"] = decision.action
+    else:
+        values |= {"x-gate-action": decision.action, "x-gate-category": decision.category or ""}
+    if decision.stage != "request":
+        values["x-gate-stage"] = decision.stage
+    return [(name.encode(), value.encode()) for name, value in values.items() if value]
+
+
+async def _until_the_client_leaves(
+    work: Coroutine[Any, Any, None], body: Body, receive: Receive
+) -> None:
+    async def departure() -> None:
+        await body.received.wait()  # Until then, `receive` belongs to the body's reader.
+        while (await receive())["type"] != "http.disconnect":
+            pass
+
+    working, watching = asyncio.create_task(work), asyncio.create_task(departure())
+    try:
+        await asyncio.wait((working, watching), return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        working.cancel()
+        watching.cancel()
+        await asyncio.wait((working, watching))
+    if not working.cancelled():
+        working.result()

@@ -1,0 +1,90 @@
+"""Gathers a conversation's turns and media into a request, in one way for every protocol."""
+
+import re
+from typing import Literal
+
+from gate.limits import Limits
+from gate.pictures import Picture, looks_like_an_image
+from gate.request import Request
+from policies.schema import Task
+
+Role = Literal["system", "user", "model", "tool"]
+
+_ROLES: dict[str, Role] = {
+    "system": "system",
+    "developer": "system",
+    "assistant": "model",
+    "model": "model",
+    "tool": "tool",
+    "function": "tool",
+}
+_DATA_URL = re.compile(r"data:([^;,]{0,200})", re.IGNORECASE)
+_SERVER_PATH = re.compile(r"[^\n,]{1,1024}\.\w{2,5}")
+_NOT_PICTURES = ("audio/", "video/", "text/", "application/")
+
+
+def role_of(name: str) -> Role:
+    """A chat template shows a role that it does not know to the model, so that is the user's."""
+    return _ROLES.get(name.lower(), "user")
+
+
+class Conversation:
+    """A turn is all that the user says between two of the model's messages."""
+
+    def __init__(self, limits: Limits) -> None:
+        self.pictures: list[Picture] = []
+        self.has_audio = False
+        self._limits = limits
+        self._turns: list[list[str]] = []
+        self._said: dict[Role, list[str]] = {"system": [], "tool": []}
+        self._is_new_turn = True
+
+    def say(self, role: Role, text: str = "") -> None:
+        """Call it for a message without words too, since that starts or ends a turn."""
+        if role == "model":
+            self._is_new_turn = True
+        elif role == "user":
+            if self._is_new_turn:
+                self._turns.append([])
+            self._turns[-1].append(text)
+            self._is_new_turn = False
+        elif text:
+            self._said[role].append(text)
+
+    def show(self, name: str, text: str, media_type: str = "") -> None:
+        """A URL or base64. A label proves nothing, since some servers go by the bytes."""
+        if labelled := _DATA_URL.match(text):
+            media_type = labelled[1] or media_type
+        media_type = media_type.lower().replace("application/octet-stream", "")
+        if not text or (not labelled and _SERVER_PATH.fullmatch(text) and "://" not in text):
+            self.unseen(name, text)
+        elif not media_type.startswith(_NOT_PICTURES) or looks_like_an_image(text):
+            self.add(Picture.from_text(name, text))
+        elif media_type.startswith("audio/"):
+            self.has_audio = True
+            if not labelled and "://" in text[:20]:
+                self.unseen(name, text)
+        else:
+            self.unseen(name, text)
+
+    def unseen(self, name: str, reference: str = "") -> None:
+        """Content that the gate cannot look at, and that may show a person."""
+        self.add(Picture.unseen(name, reference))
+
+    def add(self, picture: Picture) -> None:
+        self.pictures.append(picture)
+        self._limits.check_images(len(self.pictures))
+
+    def request(self, protocol: str, *, task: Task = "chat", has_tools: bool = False) -> Request:
+        *earlier, prompt = ["\n".join(filter(None, turn)) for turn in self._turns] or [""]
+        return Request(
+            prompt=prompt,
+            task=task,
+            system="\n".join(self._said["system"]),
+            earlier=tuple(earlier),
+            pictures=tuple(self.pictures),
+            context=tuple(self._said["tool"]),
+            has_audio=self.has_audio,
+            has_tools=has_tools,
+            protocol=protocol,
+        )

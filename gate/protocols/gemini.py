@@ -1,0 +1,126 @@
+"""Gemini's generateContent, on the Gemini API and on Vertex AI."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+from urllib.parse import quote
+
+from gate.decision import Decision
+from gate.pictures import from_base64
+from gate.protocols import json_body
+from gate.protocols.base import MODEL, SSE, Call, Incoming, Objects, Protocol, Reply, event
+from gate.protocols.conversation import Conversation, Role, role_of
+from gate.protocols.node import Node, Spelling
+from gate.protocols.replies import as_text, joined, listed, text_at
+from gate.request import Request
+from policies.schema import Task
+
+_MODEL = re.compile(r"(?<=/)[^/:]+(?=:\w+/*$)")
+_DATA = ("text", "inlineData", "fileData")
+_FROM_TOOLS = ("functionResponse", "codeExecutionResult", "toolResponse")
+_NOTHING_TO_READ = ("functionCall", "executableCode", "toolCall", "thoughtSignature")
+_STATUSES = {
+    403: "PERMISSION_DENIED",
+    404: "NOT_FOUND",
+    500: "INTERNAL",
+    502: "UNAVAILABLE",
+    503: "UNAVAILABLE",
+    504: "DEADLINE_EXCEEDED",
+}
+
+
+class GeminiCall(Call):
+    def __init__(self, request: Request, body: Node, incoming: Incoming) -> None:
+        self.request = request
+        self.streams = ":streamGenerateContent" in incoming.path
+        self._is_sse = "sse" in incoming.in_query("alt")
+        self._body = body
+
+    def refusal(self, decision: Decision) -> Reply:
+        content = {"role": "model", "parts": [{"text": decision.message}]}
+        response = {
+            "candidates": [{"index": 0, "finishReason": "SAFETY", "content": content}],
+            "usageMetadata": {"promptTokenCount": 0, "totalTokenCount": 0},
+            "modelVersion": MODEL,
+            "responseId": f"gate-{decision.id}",
+        }
+        if self._is_sse:
+            return Reply(200, event(response), SSE)
+        return Reply.json([response] if self.streams else response)
+
+    def steered(self, guidance: str) -> bytes:
+        system = self._body["systemInstruction"]
+        parts = [*(part.value for part in system["parts"].each()), {"text": guidance}]
+        return json_body.dump(
+            self._body.changed("systemInstruction", system.changed("parts", parts))
+        )
+
+    def reply_texts(self, objects: Objects) -> list[str]:
+        return joined(_pieces(objects))
+
+
+class Gemini(Protocol):
+    name = "gemini"
+    paths = ":(generateContent|streamGenerateContent)$"
+    key_headers = ("x-goog-api-key",)
+
+    def read(self, incoming: Incoming) -> GeminiCall:
+        body, conversation = incoming.json(Spelling.CAMEL_OR_SNAKE), Conversation(incoming.limits)
+        if stored := body["cachedContent"]:
+            conversation.unseen(stored.path, stored.text)
+        for part in body["systemInstruction"]["parts"].each():
+            _read_part(part, "system", conversation)
+        for content in body["contents"].required().each():
+            for part in content["parts"].each():
+                _read_part(part, role_of(content["role"].text), conversation)
+
+        modalities = body["generationConfig"]["responseModalities"].each()
+        wanted = {str(modality.value).upper() for modality in modalities}
+        draws = "IMAGE" in wanted if wanted else "-image" in incoming.path.rpartition("/")[2]
+        task: Task = "edit" if draws and conversation.pictures else "chat"
+        request = conversation.request(self.name, task=task, has_tools=bool(body["tools"]))
+        return GeminiCall(request, body, incoming)
+
+    def envelope(self, status: int, message: str, code: str, param: str | None) -> dict[str, Any]:
+        details = [{"@type": "type.googleapis.com/google.rpc.ErrorInfo", "reason": code}]
+        name = _STATUSES.get(status, "INVALID_ARGUMENT")
+        return {"error": {"code": status, "message": message, "status": name, "details": details}}
+
+    def routed_path(self, path: str, model: str) -> str:
+        return _MODEL.sub(quote(model, safe=""), path)
+
+    def routed_query(self) -> tuple[str, ...]:
+        return ("alt",)
+
+
+def _read_part(part: Node, role: Role, conversation: Conversation) -> None:
+    known = {
+        key for key in (*_DATA, *_FROM_TOOLS, *_NOTHING_TO_READ) if part[key].value is not None
+    }
+    if part and not known and role != "model":
+        raise part.error("has no field that the gate can read")
+    if role == "model" or not known.isdisjoint(_DATA):
+        conversation.say(role, part["text"].text)
+    if blob := part["inlineData"]:
+        media_type, data = blob["mimeType"].text, blob["data"].text
+        if media_type.lower().startswith("text/"):  # The model reads it as it reads the prompt.
+            conversation.say(role, from_base64(blob.path, data).decode(errors="replace"))
+        else:
+            conversation.show(part.path, data, media_type)
+    if file := part["fileData"]:
+        conversation.show(part.path, file["fileUri"].text, file["mimeType"].text)
+    result = part["functionResponse"]
+    conversation.say("tool", as_text(result["response"].value))
+    conversation.say("tool", part["codeExecutionResult"]["output"].text)
+    for inner in result["parts"].each():
+        _read_part(inner, "tool", conversation)
+
+
+def _pieces(objects: Objects) -> Iterator[tuple[str, str]]:
+    for number, each in enumerate(objects):
+        for position, candidate in enumerate(listed(each, "candidates")):
+            for place, part in enumerate(listed(candidate.get("content"), "parts")):
+                if not part.get("thought"):
+                    yield str(candidate.get("index", position)), text_at(part, "text")
+                if isinstance(call := part.get("functionCall"), dict):
+                    yield f"{number} {position} {place}", as_text(call.get("args"))

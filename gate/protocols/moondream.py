@@ -1,0 +1,54 @@
+"""Moondream's detect, point, segment, query and caption."""
+
+from gate.decision import Decision
+from gate.protocols import json_body
+from gate.protocols.base import SSE, Call, Incoming, Objects, Reply, event, with_guidance
+from gate.protocols.conversation import Conversation
+from gate.protocols.localizer import Localizer, LocalizerCall
+from gate.protocols.node import Node
+from gate.protocols.replies import joined, text_at
+from gate.request import Request
+from policies.schema import Task
+
+
+class QueryCall(Call):
+    """`field` is the one that holds the reply's words."""
+
+    def __init__(self, request: Request, body: Node, field: str) -> None:
+        self.request = request
+        self.streams = body["stream"].flag
+        self._body = body
+        self._field = field
+
+    def refusal(self, decision: Decision) -> Reply:
+        if not self.streams:
+            return Reply.json({self._field: decision.message, "request_id": f"gate-{decision.id}"})
+        return Reply(200, event({"chunk": decision.message}) + event({"completed": True}), SSE)
+
+    def steered(self, guidance: str) -> bytes:
+        question = with_guidance(guidance, self.request.prompt)
+        return json_body.dump(self._body.changed("question", question))
+
+    def reply_texts(self, objects: Objects) -> list[str]:
+        return joined(("", text_at(o, self._field) + text_at(o, "chunk")) for o in objects)
+
+
+class Moondream(Localizer):
+    name = "moondream"
+    paths = "/v1/(detect|point|segment|query|caption)$"
+    key_headers = ("x-moondream-auth",)
+
+    def read(self, incoming: Incoming) -> Call:
+        body, conversation = incoming.json(), Conversation(incoming.limits)
+        skill = incoming.path.rstrip("/").rpartition("/")[2]
+        if (image := body["image_url"]) or skill != "query":
+            conversation.show(image.path, image.required().text)
+        if skill in ("query", "caption"):
+            conversation.say("user", body["question"].required().text if skill == "query" else "")
+            field = "answer" if skill == "query" else "caption"
+            return QueryCall(conversation.request(self.name), body, field)
+        # Detect and point can answer with an empty list. Segment always gives a mask.
+        task: Task = "locate" if skill == "segment" else "detect"
+        return LocalizerCall(
+            self._request([body["object"].required().text], conversation, task), self
+        )

@@ -1,0 +1,132 @@
+"""Ollama's chat and generate."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from typing import Any
+
+from gate.decision import Decision
+from gate.protocols import json_body
+from gate.protocols.base import (
+    MODEL,
+    NDJSON,
+    Call,
+    Incoming,
+    Objects,
+    Protocol,
+    Reply,
+    with_guidance,
+)
+from gate.protocols.conversation import Conversation, role_of
+from gate.protocols.messages import read_content
+from gate.protocols.node import Node, Spelling
+from gate.protocols.openai_chat import steer_messages
+from gate.protocols.replies import as_text, joined, listed, text_at
+from gate.request import Request
+
+
+class OllamaCall(Call):
+    def __init__(self, request: Request, body: Node, *, is_chat: bool) -> None:
+        self.request = request
+        self.streams = body["stream"].value is None or body["stream"].flag
+        self._body = body
+        self._is_chat = is_chat
+        self._model = body["model"].text or MODEL
+        self._wants_json = bool(body["format"])
+
+    def refusal(self, decision: Decision) -> Reply:
+        if self._wants_json:  # There is no refusal field, and prose would fail the caller's parser.
+            return Reply.json({"error": decision.message}, 400)
+        ended = {"done": True, "done_reason": "content_filter"}
+        if not self.streams:
+            return Reply.json(self._saying(decision.message) | ended)
+        lines = (self._saying(decision.message) | {"done": False}, self._saying("") | ended)
+        return Reply(200, b"".join(json_body.dump(line) + b"\n" for line in lines), NDJSON)
+
+    def steered(self, guidance: str) -> bytes:
+        body = self._body
+        if self._is_chat:
+            return json_body.dump(body.changed("messages", _steer(body["messages"], guidance)))
+        if body["system"] and not body["raw"].value:
+            changed = body.changed("system", with_guidance(body["system"].text, guidance))
+        else:  # A system prompt would displace the model's own, and a raw prompt has none.
+            changed = body.changed("prompt", with_guidance(guidance, body["prompt"].text))
+        return json_body.dump(changed)
+
+    def routed(self, model: str | None) -> bytes | None:
+        return json_body.dump(self._body.changed("model", model)) if model else None
+
+    def reply_texts(self, objects: Objects) -> list[str]:
+        return joined(_pieces(objects))
+
+    def _saying(self, text: str | None) -> dict[str, Any]:
+        head = {"model": self._model, "created_at": datetime.now(UTC).isoformat()}
+        if self._is_chat:
+            return {**head, "message": {"role": "assistant", "content": text}}
+        return {**head, "response": text}
+
+
+class _Ollama(Protocol):
+    def envelope(self, status: int, message: str, code: str, param: str | None) -> dict[str, Any]:
+        return {"error": message}
+
+    def stream_error(self, message: str, code: str) -> bytes:
+        return json_body.dump({"error": message}) + b"\n"
+
+
+class OllamaChat(_Ollama):
+    name = "ollama_chat"
+    paths = "/api/chat$"
+
+    def read(self, incoming: Incoming) -> OllamaCall:
+        """Without messages, it only loads the model."""
+        body, conversation = incoming.json(Spelling.ANY_CASE), Conversation(incoming.limits)
+        for message in body["messages"]:
+            read_content(message["content"], role_of(message["role"].text), conversation)
+            _read_images(message, conversation)
+        request = conversation.request(self.name, has_tools=bool(body["tools"]))
+        return OllamaCall(request, body, is_chat=True)
+
+
+class OllamaGenerate(_Ollama):
+    name = "ollama_generate"
+    paths = "/api/generate$"
+
+    def read(self, incoming: Incoming) -> OllamaCall:
+        body, conversation = incoming.json(Spelling.ANY_CASE), Conversation(incoming.limits)
+        for key in ("system", "template"):
+            conversation.say("system", body[key].text)
+        for key in ("prompt", "suffix"):
+            conversation.say("user", body[key].text)
+        _read_images(body, conversation)
+        if not body["prompt"]:
+            body.forbid("context")
+        elif body["context"]:  # The conversation so far, as token ids.
+            conversation.unseen("context")
+        return OllamaCall(conversation.request(self.name), body, is_chat=False)
+
+
+def _read_images(holder: Node, conversation: Conversation) -> None:
+    for image in holder["images"]:
+        conversation.show(image.path, image.text)
+
+
+def _steer(messages: Node, guidance: str) -> list[Any]:
+    """A first system message would displace the model's own, so the user's turn takes it then."""
+    sent = list(messages)
+    if sent and role_of(sent[0]["role"].text) == "system":
+        return steer_messages(messages, guidance)
+    changed = [message.value for message in sent]
+    for index, message in reversed(list(enumerate(sent))):
+        content = message["content"]
+        if role_of(message["role"].text) == "user" and not isinstance(content.value, list):
+            changed[index] = message.changed("content", with_guidance(guidance, content.text))
+            return changed
+    return [{"role": "system", "content": guidance}, *changed]
+
+
+def _pieces(objects: Objects) -> Iterator[tuple[str, str]]:
+    for number, each in enumerate(objects):
+        yield "text", text_at(each, "response") + text_at(each, "message", "content")
+        for place, call in enumerate(listed(each.get("message"), "tool_calls")):
+            if isinstance(function := call.get("function"), dict):
+                yield f"{number} {place}", as_text(function.get("arguments"))

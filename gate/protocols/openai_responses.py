@@ -1,0 +1,183 @@
+"""OpenAI's Responses."""
+
+import re
+import time
+from collections.abc import Iterator
+from typing import Any
+
+from gate.decision import Decision
+from gate.protocols import json_body
+from gate.protocols.base import MODEL, SSE, Call, Incoming, Objects, Reply, event, with_guidance
+from gate.protocols.conversation import Conversation, role_of
+from gate.protocols.messages import read_content, read_part
+from gate.protocols.node import Node
+from gate.protocols.openai_base import OpenAIProtocol
+from gate.protocols.replies import joined, listed, text_at
+from gate.request import Request
+from policies.schema import Task
+
+# The upstream has never heard of a refusal, so its id carries that of the response before it.
+_REFUSAL_ID = re.compile(r"resp_gate_[0-9a-f]{32}(?:_(.+))?", re.DOTALL)
+_MODELS_OWN = re.compile(r"reasoning|\w+_call|mcp_list_tools|mcp_approval_request")
+_FROM_A_TOOL = re.compile(r"\w+_output|mcp_approval_response")
+_STORED = ("item_reference", "compaction")
+_DELTAS = ("output_text", "refusal", "function_call_arguments")
+_NO_USAGE = {
+    "input_tokens": 0,
+    "input_tokens_details": {"cached_tokens": 0},
+    "output_tokens": 0,
+    "output_tokens_details": {"reasoning_tokens": 0},
+    "total_tokens": 0,
+}
+
+
+class ResponsesCall(Call):
+    def __init__(self, request: Request, body: Node) -> None:
+        self.request = request
+        self.streams = body["stream"].flag
+        self._body = body
+        self._model = body["model"].text or MODEL
+        self._wants_json = body["text"]["format"]["type"].text.startswith("json")
+        self._previous = _previous_response(body)
+        self._follows_a_refusal = self._previous != body["previous_response_id"].text
+
+    def refusal(self, decision: Decision) -> Reply:
+        parts = [{"type": "refusal", "refusal": decision.message or ""}]
+        if not self._wants_json:  # Most clients read only this, but a parser would trip on it.
+            parts.append({"type": "output_text", "text": decision.message or ""})
+        item = {"id": f"msg_gate_{decision.id}", "type": "message", "role": "assistant"}
+        head = {
+            "id": "_".join(filter(None, ("resp_gate", decision.id, self._previous))),
+            "object": "response",
+            "created_at": int(time.time()),
+            "model": self._model,
+            "error": None,
+            "incomplete_details": None,
+            "parallel_tool_calls": True,
+            "tool_choice": "auto",
+            "tools": [],
+        }
+        events = list(_events(head, item, parts))
+        if not self.streams:
+            return Reply.json(events[-1][1]["response"])
+        written = (
+            event({"type": f"response.{name}", "sequence_number": number, **content}, named=True)
+            for number, (name, content) in enumerate(events)
+        )
+        return Reply(200, b"".join(written), SSE)
+
+    def allowed(self) -> bytes | None:
+        return self._with() if self._follows_a_refusal else None
+
+    def steered(self, guidance: str) -> bytes:
+        return self._with(instructions=with_guidance(self._body["instructions"].text, guidance))
+
+    def routed(self, model: str | None) -> bytes | None:
+        return self._with(model=model) if model else self.allowed()
+
+    def reply_texts(self, objects: Objects) -> list[str]:
+        return list(dict.fromkeys(joined(_pieces(objects))))
+
+    def _with(self, **changes: str) -> bytes:
+        body = self._body.fields | changes
+        if self._follows_a_refusal:
+            body["previous_response_id"] = self._previous or None
+        return json_body.dump(body)
+
+
+class OpenAIResponses(OpenAIProtocol):
+    name = "openai_responses"
+    paths = "/responses$"
+
+    def read(self, incoming: Incoming) -> ResponsesCall:
+        body, conversation = incoming.json(), Conversation(incoming.limits)
+        body.forbid("input_ids", "previous_input_messages", "chat_template")
+        body["chat_template_kwargs"].forbid("messages", "conversation", "chat_template")
+        conversation.say("system", body["instructions"].text)
+        for stored in (body["conversation"], body["prompt"]["id"]):
+            if stored:
+                conversation.unseen(stored.path, str(stored.value))
+        if previous := _previous_response(body):
+            conversation.unseen("previous_response_id", previous)
+        for value in body["prompt"]["variables"].fields.values():
+            variable = Node([value], "prompt.variables")
+            read_content(variable, "user", conversation)
+        for item in body["input"].each():
+            _read_item(item, conversation)
+
+        # A model that has other tools too may only be asked a question.
+        tools = {tool["type"].text for tool in body["tools"]}
+        choice = body["tool_choice"]
+        chosen = {choice["type"].text} if isinstance(choice.value, dict) else tools
+        edits = chosen == {"image_generation"} and choice.value != "none" and conversation.pictures
+        task: Task = "edit" if edits else "chat"
+        request = conversation.request(self.name, task=task, has_tools=bool(tools))
+        return ResponsesCall(request, body)
+
+    def stream_error(self, message: str, code: str) -> bytes:
+        # The SDK raises on `error`, and the rest is the event as the API defines it.
+        content = {"type": "error", "code": code, "message": message, "param": None}
+        return event(content | self.envelope(502, message, code, None), named=True)
+
+
+def _previous_response(body: Node) -> str:
+    named = body["previous_response_id"].text
+    return (ours[1] or "") if (ours := _REFUSAL_ID.fullmatch(named)) else named
+
+
+def _read_item(item: Node, conversation: Conversation) -> None:
+    if item.is_text:
+        conversation.say("user", item.text)
+        return
+    kind = item["type"].text
+    if item["role"] or kind == "message":
+        read_content(item["content"], role_of(item["role"].required().text), conversation)
+    elif kind in _STORED or (not kind and item["id"]):
+        conversation.unseen(item.path, item["id"].text)
+    elif _FROM_A_TOOL.fullmatch(kind):
+        output = item["output"]
+        if kind == "computer_call_output":
+            read_part(output, "tool", conversation)
+        elif kind in ("function_call_output", "custom_tool_call_output") or output.is_text:
+            read_content(output, "tool", conversation)
+    elif _MODELS_OWN.fullmatch(kind):
+        conversation.say("model")
+        if kind == "image_generation_call":
+            conversation.show(item.path, item["result"].text)
+    else:
+        raise item["type"].unknown_type()
+
+
+def _events(
+    head: dict[str, Any], item: dict[str, str], parts: list[dict[str, str]]
+) -> Iterator[tuple[str, dict[str, Any]]]:
+    begun = {"response": head | {"status": "in_progress", "output": []}}
+    yield from (("created", begun), ("in_progress", begun))
+    empty = {**item, "status": "in_progress", "content": []}
+    yield "output_item.added", {"output_index": 0, "item": empty}
+    content = []
+    for index, said in enumerate(parts):
+        kind = said["type"]
+        key = "text" if kind == "output_text" else kind
+        part: dict[str, Any] = {**said, "annotations": []} if key == "text" else said
+        place = {"item_id": item["id"], "output_index": 0, "content_index": index}
+        more: dict[str, Any] = {"logprobs": []} if key == "text" else {}
+        yield "content_part.added", {**place, "part": part | {key: ""}}
+        yield f"{kind}.delta", {**place, **more, "delta": said[key]}
+        yield f"{kind}.done", {**place, **more, key: said[key]}
+        yield "content_part.done", {**place, "part": part}
+        content.append(part)
+    whole = {**item, "status": "completed", "content": content}
+    yield "output_item.done", {"output_index": 0, "item": whole}
+    done = {"status": "completed", "output": [whole], "usage": _NO_USAGE}
+    yield "completed", {"response": head | done}
+
+
+def _pieces(objects: Objects) -> Iterator[tuple[str, str]]:
+    for number, each in enumerate(objects):
+        if any(each.get("type") == f"response.{kind}.delta" for kind in _DELTAS):
+            yield str(each.get("output_index")), text_at(each, "delta")
+        for place, item in enumerate(listed(each.get("response", each), "output")):
+            parts = listed(item, "content") if item.get("type") != "reasoning" else []
+            said = "".join(text_at(part, "text") or text_at(part, "refusal") for part in parts)
+            yield f"{number} {place}", said or text_at(item, "arguments")

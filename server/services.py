@@ -1,0 +1,90 @@
+"""What one worker holds while it serves."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+from starlette.types import Scope
+
+from gate import Gate
+from gate.asgi.guard import Guard
+from gate.upstream import UpstreamClient
+from server.metrics import Metrics
+from server.reloading import PolicyWatcher
+from server.settings import Settings
+
+logger = logging.getLogger("gate")
+
+_TICK_SECONDS = 1
+
+
+@dataclass(frozen=True)
+class Services:
+    settings: Settings
+    watcher: PolicyWatcher
+    guard: Guard
+    client: UpstreamClient
+    metrics: Metrics
+    warming: asyncio.Task[bool]
+
+    @property
+    def gate(self) -> Gate:
+        """Take it once for a request, since a reload replaces it."""
+        return self.watcher.gate
+
+
+def services_of(scope: Scope) -> Services:
+    services: Services = scope["state"]["services"]
+    return services
+
+
+@asynccontextmanager
+async def running(settings: Settings, metrics: Metrics) -> AsyncIterator[Services]:
+    watcher = PolicyWatcher(settings.policy, lambda: _load(settings), metrics)
+    guard = Guard(
+        allow_routes=settings.allow_route,
+        image_hosts=settings.allow_image_host,
+        timeout=settings.upstream_timeout,
+        on_error=metrics.count_error,
+    )
+    with watcher.gate as first:
+        first.on_decision(lambda decision: metrics.count_decision(first.mode, decision))
+        tls = settings.upstream_tls(first.network)
+        async with UpstreamClient(settings.upstream_timeout, first.network, tls) as client:
+            warming = asyncio.create_task(asyncio.to_thread(_warm_up, first))
+            ticking = asyncio.create_task(_tick(watcher, metrics))
+            try:
+                yield Services(settings, watcher, guard, client, metrics, warming)
+            finally:
+                ticking.cancel()
+                await asyncio.wait((warming, ticking))
+
+
+def _load(settings: Settings) -> Gate:
+    return Gate.load(
+        settings.policy,
+        log=settings.open_log(),
+        mode=settings.mode,
+        cache_dir=settings.cache_dir,
+        models_dir=settings.models_dir,
+        limits=settings.limits,
+        network=settings.network(),
+    )
+
+
+def _warm_up(gate: Gate) -> bool:
+    try:
+        gate.warm_up()
+    except Exception:
+        logger.exception("The image encoder did not load")
+        return False
+    return True
+
+
+async def _tick(watcher: PolicyWatcher, metrics: Metrics) -> None:
+    while True:
+        await asyncio.sleep(_TICK_SECONDS)
+        metrics.note_dropped_rows(watcher.gate)
+        await asyncio.to_thread(watcher.poll)
