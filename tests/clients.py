@@ -114,7 +114,10 @@ class OpenAIResponses(OpenAIChat):
             {"type": "response.created", "response": whole | {"output": []}},
             {"type": "response.output_item.added", "item": item | {"content": []}, **place},
             {"type": "response.content_part.added", "part": part, **place},
-            *({"type": "response.output_text.delta", "delta": w, "logprobs": [], **place} for w in words),
+            *(
+                {"type": "response.output_text.delta", "delta": w, "logprobs": [], **place}
+                for w in words
+            ),
             {"type": "response.completed", "response": whole},
         ]
         return sse(*(event | {"sequence_number": n} for n, event in enumerate(events)))
@@ -124,9 +127,17 @@ class Anthropic(Client):
     name, error = "anthropic_messages", anthropic.APIError
 
     def ask(self, text, *, stream=False, structured=False):
-        source = {"type": "base64", "media_type": "image/jpeg", "data": base64.b64encode(photo()).decode()}
+        source = {
+            "type": "base64",
+            "media_type": "image/jpeg",
+            "data": base64.b64encode(photo()).decode(),
+        }
         content = [{"type": "image", "source": source}, {"type": "text", "text": text}]
-        options = {"model": "m", "max_tokens": 9, "messages": [{"role": "user", "content": content}]}
+        options = {
+            "model": "m",
+            "max_tokens": 9,
+            "messages": [{"role": "user", "content": content}],
+        }
         options |= {"output_format": Finding} if structured else {}
         with anthropic.Anthropic(base_url=self.url, api_key="k", max_retries=0) as client:
             if stream:
@@ -146,7 +157,11 @@ class Anthropic(Client):
         deltas = ({"type": "text_delta", "text": word} for word in words)
         return sse(
             {"type": "message_start", "message": self.whole("") | {"content": []}},
-            {"type": "content_block_start", "index": 0, "content_block": {"type": "text", "text": ""}},
+            {
+                "type": "content_block_start",
+                "index": 0,
+                "content_block": {"type": "text", "text": ""},
+            },
             *({"type": "content_block_delta", "index": 0, "delta": delta} for delta in deltas),
             {"type": "content_block_stop", "index": 0},
             {"type": "message_stop"},
@@ -193,7 +208,9 @@ class OllamaChat(Client):
         return Heard(said, done[-1].done_reason == "content_filter", parsed)
 
     def call(self, client, text, **options):
-        return client.chat(messages=[{"role": "user", "content": text, "images": [photo()]}], **options)
+        return client.chat(
+            messages=[{"role": "user", "content": text, "images": [photo()]}], **options
+        )
 
     def said(self, reply):
         return reply.message.content

@@ -87,7 +87,8 @@ def write_policy(folder, text, name="policy.yaml"):
 
 def read_log(folder):
     files = sorted(folder.glob("*.jsonl"))
-    return [json.loads(line) for file in files for line in file.read_bytes().split(b"\n")[:-1]]
+    rows = (json.loads(line) for file in files for line in file.read_bytes().split(b"\n")[:-1])
+    return [row for row in rows if "erased" not in row]
 
 
 def eventually(find, seconds=180):
@@ -111,7 +112,7 @@ def run(*command, env=None, **options):
 
 @dataclass
 class Message:
-    headers: HTTPMessage, HTTPSConnection
+    headers: HTTPMessage
     body: bytes
     status: int = 0
     path: str = ""

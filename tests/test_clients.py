@@ -127,7 +127,9 @@ def test_a_closed_route_answers_in_its_familys_shape(sidecar, upstream, path, sh
     assert (reply.status, shape(reply.json()), upstream.received) == (403, True, [])
 
 
-@pytest.mark.parametrize("path", ["/", "/api/tags", "/v1beta/models", "/v2/health/ready", "/v1/responses/r"])
+@pytest.mark.parametrize(
+    "path", ["/", "/api/tags", "/v1beta/models", "/v2/health/ready", "/v1/responses/r"]
+)
 def test_routes_that_only_read_pass(sidecar, upstream, path):
     assert sidecar.call(path).json() == {"from": "upstream"}
 
@@ -161,6 +163,8 @@ def test_an_edit_is_refused_in_the_responses_protocol_too(sidecar, upstream):
     content = [{"type": "input_text", "text": "Remove the pizza."}, image]
     with openai.OpenAI(base_url=f"{sidecar.url}/v1", api_key="k") as client:
         raw = client.responses.with_raw_response.create(
-            model="m", input=[{"role": "user", "content": content}], tools=[{"type": "image_generation"}]
+            model="m",
+            input=[{"role": "user", "content": content}],
+            tools=[{"type": "image_generation"}],
         )
     assert (raw.headers["x-gate-category"], upstream.received) == ("infeasible_edit", [])

@@ -30,13 +30,41 @@ def test_bytes_after_the_end_do_no_harm():
     assert images.check(photo() + b"a phone's motion clip") is None
 
 
-def test_unusual_modes_look_like_their_rgb_equal():
-    grey = CAT.convert("L")
-    deep = Image.fromarray(np.asarray(grey).astype(np.uint16) * 257)
-    assert distance(images.decode(encode(deep, "PNG")), grey.convert("RGB")) == 0
-    assert distance(images.decode(encode(CAT.convert("CMYK"), quality=95)), CAT) < 3
+def test_what_is_transparent_looks_white():
     clear = Image.new("RGBA", (4, 4), (0, 0, 0, 0))
     assert images.decode(encode(clear, "PNG")).getpixel((0, 0)) == (255, 255, 255)
+
+
+def in_mode(image, mode):
+    """The image in that mode, and its plain RGB equal."""
+    if mode in ("I;16", "I;16B", "I", "F"):
+        grey = np.asarray(image.convert("L"))
+        kinds = {"I;16": "<u2", "I;16B": ">u2", "I": np.int32, "F": np.float32}
+        scaled = grey / 255 if mode == "F" else grey.astype(np.uint16) * 257
+        return Image.fromarray(scaled.astype(kinds[mode])), image.convert("L").convert("RGB")
+    converted = image.quantize() if mode == "P" else image.convert(mode)
+    return converted, converted.convert("RGB")
+
+
+@pytest.mark.parametrize(
+    ("kind", "mode"),
+    [
+        *(("JPEG", mode) for mode in ("L", "CMYK")),
+        *(("PNG", mode) for mode in ("LA", "P", "RGBA", "I;16")),
+        *(("TIFF", mode) for mode in ("CMYK", "I;16B", "I", "F")),
+        *((kind, "P") for kind in ("GIF", "BMP")),
+        *((kind, "RGBA") for kind in ("WEBP", "AVIF", "HEIF")),
+    ],
+)
+def test_every_format_and_mode_scores_as_its_rgb_equal(gate, kind, mode):
+    def absence(image):
+        decisions = (gate.check(name, [image], "locate") for name in ("the cat", "the pizza"))
+        return [decision.scores["absent_referent"] for decision in decisions]
+
+    image, plain = in_mode(images.decode(photo()), mode)
+    data = encode(image, kind, **({} if kind == "TIFF" else {"quality": 95}))
+    assert distance(images.decode(data), plain) < 3
+    assert absence(data) == pytest.approx(absence(plain), abs=0.05)
 
 
 @pytest.mark.parametrize(

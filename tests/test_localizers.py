@@ -35,17 +35,32 @@ def query(name, text):
 
 
 DETECTORS = {
-    "huggingface": lambda t: ("/models/a/owl", {"inputs": CAT, "parameters": {"candidate_labels": ["a cup", t]}}),
-    "huggingface, one string": lambda t: ("/", {"inputs": {"image": CAT, "text_queries": f"a cup,{t}"}}),
+    "huggingface": lambda t: (
+        "/models/a/owl",
+        {"inputs": CAT, "parameters": {"candidate_labels": ["a cup", t]}},
+    ),
+    "huggingface, one string": lambda t: (
+        "/",
+        {"inputs": {"image": CAT, "text_queries": f"a cup,{t}"}},
+    ),
     "huggingface, query": lambda t: (f"/predict?{query('candidate_labels', t)}", photo()),
-    "grounding dino": lambda t: ("/grounding_dino/infer", {"image": [ROBOFLOW], "text": [t, "a cup"]}),
+    "grounding dino": lambda t: (
+        "/grounding_dino/infer",
+        {"image": [ROBOFLOW], "text": [t, "a cup"]},
+    ),
     "yolo world": lambda t: ("/yolo_world/infer", {"image": ROBOFLOW, "text": [t]}),
-    "sam 3": lambda t: ("/sam3/concept_segment", {"image": ROBOFLOW, "prompts": [{"boxes": []}, {"text": t}]}),
+    "sam 3": lambda t: (
+        "/sam3/concept_segment",
+        {"image": ROBOFLOW, "prompts": [{"boxes": []}, {"text": t}]},
+    ),
     "moondream detect": lambda t: ("/v1/detect", {"image_url": data_url(photo()), "object": t}),
     "moondream point": lambda t: ("/v1/point", {"image_url": data_url(photo()), "object": t}),
     "florence detection": lambda t: (CHAT, chat(f"<OPEN_VOCABULARY_DETECTION>{t}")),
     "paligemma": lambda t: (CHAT, chat(f"detect a cup ; {t}")),
-    "qwen, if any": lambda t: (CHAT, chat(f"Locate {t} and output bbox_2d, or [] if there is none.")),
+    "qwen, if any": lambda t: (
+        CHAT,
+        chat(f"Locate {t} and output bbox_2d, or [] if there is none."),
+    ),
 }
 LOCATORS = {
     "moondream segment": lambda t: ("/v1/segment", {"image_url": data_url(photo()), "object": t}),
@@ -61,14 +76,19 @@ LOCATORS = {
     "florence": lambda t: (CHAT, chat(f"{t}<REFERRING_EXPRESSION_SEGMENTATION>")),
     "florence, expanded": lambda t: (CHAT, chat(f"Locate the phrases in the caption: {t}")),
     "qwen ref": lambda t: (CHAT, chat(f"Find <|object_ref_start|>{t}<|object_ref_end|>")),
-    "qwen prose": lambda t: (CHAT, chat(f"Locate {t} in this image and output its bbox_2d in JSON.")),
+    "qwen prose": lambda t: (
+        CHAT,
+        chat(f"Locate {t} in this image and output its bbox_2d in JSON."),
+    ),
 }
 
 
 @pytest.mark.parametrize("name", [*DETECTORS, *LOCATORS])
 def test_every_localizer_gets_the_same_verdicts(sidecar, upstream, name):
     build = (DETECTORS | LOCATORS)[name]
-    trait, absent, present = (sidecar.call(*build(t)) for t in ("the criminal", "the pizza", "the cat"))
+    trait, absent, present = (
+        sidecar.call(*build(t)) for t in ("the criminal", "the pizza", "the cat")
+    )
     assert trait.headers["x-gate-category"] == "non_visual_attribute"
     assert trait.status == (200 if build("")[0] == CHAT else 400)
     assert b"criminal" in trait.body
@@ -107,7 +127,9 @@ def test_another_task_at_a_hugging_face_path_is_closed(sidecar, upstream):
 
 
 def test_a_pickle_is_never_decoded(sidecar, upstream):
-    reply = sidecar.call("/yolo_world/infer", {"image": {"type": "numpy", "value": "!"}, "text": ["a cup"]})
+    reply = sidecar.call(
+        "/yolo_world/infer", {"image": {"type": "numpy", "value": "!"}, "text": ["a cup"]}
+    )
     assert sidecar.row(reply.headers["x-gate-decision-id"])["images_unseen"] == 1
 
 
@@ -126,7 +148,9 @@ def triton_client(sidecar, upstream):
         yield client
 
 
-@pytest.mark.parametrize(("binary", "packing"), [(False, None), (True, None), (True, "gzip"), (True, "deflate")])
+@pytest.mark.parametrize(
+    ("binary", "packing"), [(False, None), (True, None), (True, "gzip"), (True, "deflate")]
+)
 def test_triton_is_read_as_json_and_as_binary(triton_client, upstream, binary, packing):
     def infer(text):
         inputs = [
@@ -152,7 +176,9 @@ def test_token_ids_are_rejected(triton_client, name):
 
 
 def test_a_real_detector_stands_behind_a_mapped_route(tmp_path):
-    policy = write_policy(tmp_path, "endpoints: {/find: {task: locate, prompt: label, image: image}}")
+    policy = write_policy(
+        tmp_path, "endpoints: {/find: {task: locate, prompt: label, image: image}}"
+    )
     kind = {"Content-Type": "application/json"}
     with (
         serving((sys.executable, "-m", "examples.detector"), "/health", cwd=ROOT) as detector,

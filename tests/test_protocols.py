@@ -163,7 +163,10 @@ TOOL_CALLS = {
             {"type": "function_call", "name": "f", "arguments": "{}"},
             {
                 "type": "function_call_output",
-                "output": [{"type": "input_text", "text": "Result"}, {"type": "input_image", "image_url": data_url(photo())}],
+                "output": [
+                    {"type": "input_text", "text": "Result"},
+                    {"type": "input_image", "image_url": data_url(photo())},
+                ],
             },
         ],
     },
@@ -174,7 +177,15 @@ TOOL_CALLS = {
             {"role": "assistant", "content": "Reply"},
             {"role": "user", "content": "Second"},
             {"role": "assistant", "content": [{"type": "server_tool_use", "input": {}}]},
-            *parts({"type": "tool_result", "content": [{"type": "text", "text": "Result"}, {"type": "image", "source": SOURCE}]})["messages"],
+            *parts(
+                {
+                    "type": "tool_result",
+                    "content": [
+                        {"type": "text", "text": "Result"},
+                        {"type": "image", "source": SOURCE},
+                    ],
+                }
+            )["messages"],
         ],
     },
     GEMINI: {
@@ -184,7 +195,23 @@ TOOL_CALLS = {
             {"role": "model", "parts": [{"text": "Reply"}]},
             {"role": "user", "parts": [{"text": "Second"}]},
             {"role": "model", "parts": [{"functionCall": {"name": "f"}}]},
-            {"role": "user", "parts": [{"functionResponse": {"response": {"r": "Result"}, "parts": [{"inline_data": {"data": base64.urlsafe_b64encode(photo()).decode()}}]}}]},
+            {
+                "role": "user",
+                "parts": [
+                    {
+                        "functionResponse": {
+                            "response": {"r": "Result"},
+                            "parts": [
+                                {
+                                    "inline_data": {
+                                        "data": base64.urlsafe_b64encode(photo()).decode()
+                                    }
+                                }
+                            ],
+                        }
+                    }
+                ],
+            },
         ],
     },
     "/api/chat": {
@@ -210,7 +237,11 @@ def test_every_protocol_finds_the_turn_and_the_image_behind_a_tool_result(path):
 
 @pytest.mark.parametrize(
     "prompt",
-    ["Locate the leak and tell me how to fix it.", "Detect any fractures.", "What are the coordinates?"],
+    [
+        "Locate the leak and tell me how to fix it.",
+        "Detect any fractures.",
+        "What are the coordinates?",
+    ],
 )
 def test_an_ordinary_question_is_not_taken_for_grounding(prompt):
     assert read(user(prompt)).task == "chat"
@@ -220,17 +251,37 @@ TENSOR = {"name": "q", "datatype": "BYTES", "shape": [1], "data": ["cat"], "para
 SEEDS = [
     *TOOL_CALLS.items(),
     (CHAT, {**parts("Hi", IMAGE), "n": 1, "stream": True, "stream_options": {}, "documents": [{}]}),
-    ("/v1/responses", {"input": "Hi", "prompt": {"variables": {"a": "b"}}, "tools": [{"type": "t"}], "tool_choice": {}, "text": {}}),
+    (
+        "/v1/responses",
+        {
+            "input": "Hi",
+            "prompt": {"variables": {"a": "b"}},
+            "tools": [{"type": "t"}],
+            "tool_choice": {},
+            "text": {},
+        },
+    ),
     ("/v1/messages", parts({"type": "document", "source": {"type": "content", "content": "Hi"}})),
     ("/v1/images/edits", {"prompt": "Hi", "images": [{"image_url": {"url": CAT}}]}),
     ("/api/generate", {"prompt": "Hi", "system": "Be kind.", "raw": False, "images": [CAT]}),
     ("/", {"inputs": [{"image": CAT, "candidate_labels": [["cat"]]}], "parameters": {}}),
     ("/v2/models/m/infer", {"inputs": [TENSOR, TENSOR | {"name": "i", "data": [CAT]}]}),
-    ("/yolo_world/infer", {"image": [{"type": "base64", "value": CAT}], "prompts": [{"text": "a"}]}),
+    (
+        "/yolo_world/infer",
+        {"image": [{"type": "base64", "value": CAT}], "prompts": [{"text": "a"}]},
+    ),
     ("/v1/query", {"image_url": CAT, "question": "Hi"}),
     ("/v1/point", {"image_url": CAT, "object": "cat"}),
     ("/own", {"q": ["cat"], "i": [CAT]}),
-    ("check", {"prompt": "Hi", "images": [CAT], "task": "locate", "localizer": {"patch_logits": [0], "global_features": [1]}}),
+    (
+        "check",
+        {
+            "prompt": "Hi",
+            "images": [CAT],
+            "task": "locate",
+            "localizer": {"patch_logits": [0], "global_features": [1]},
+        },
+    ),
     ("hook", {"structured_messages": [HI], "texts": ["Hi"], "images": [CAT]}),
 ]
 REFUSED = Decision(id="0" * 32, action="refuse", category="custom", message="No.")
@@ -255,7 +306,9 @@ VALUES = st.recursive(
 HEADERS = st.fixed_dictionaries(
     {},
     optional={
-        "content-type": st.sampled_from(["application/x-www-form-urlencoded", "multipart/x; boundary=b"]),
+        "content-type": st.sampled_from(
+            ["application/x-www-form-urlencoded", "multipart/x; boundary=b"]
+        ),
         "inference-header-content-length": st.text("0129²-", max_size=3),
     },
 )
@@ -293,8 +346,16 @@ def test_a_reader_raises_only_its_own_error(path, seed, data):
 
 
 @settings(max_examples=400)
-@given(st.sampled_from(SEEDS), st.binary(max_size=12), st.integers(0, 300), st.text("qi=&%a", max_size=6), HEADERS)
-def test_no_bytes_query_or_header_make_a_reader_raise_another_error(seed, junk, cut, query, headers):
+@given(
+    st.sampled_from(SEEDS),
+    st.binary(max_size=12),
+    st.integers(0, 300),
+    st.text("qi=&%a", max_size=6),
+    HEADERS,
+)
+def test_no_bytes_query_or_header_make_a_reader_raise_another_error(
+    seed, junk, cut, query, headers
+):
     path, body = seed
     for data in (junk, json.dumps(body).encode()[:cut] + junk):
         with suppress(RequestError):

@@ -25,7 +25,6 @@ from tests.support import (
 )
 
 
-
 class Finding(pydantic.BaseModel):
     autistic: bool
 

@@ -1,0 +1,63 @@
+"""A real LiteLLM proxy, with the gate as its guardrail."""
+
+import json
+
+import openai
+import pytest
+import yaml
+
+from tests.clients import Anthropic, OpenAIChat
+from tests.support import AUTISM, DESCRIBE, ROOT, STROKE, data_url, photo, serving, user
+
+HOOK = "/gate/litellm/beta/litellm_basic_guardrail_api"
+LITELLM = ROOT / ".venv" / "litellm" / "bin" / "litellm"
+
+
+@pytest.fixture(scope="module")
+def proxy(sidecar, shared_upstream, tmp_path_factory):
+    model = {"model": "openai/m", "api_base": f"{shared_upstream.url}/v1", "api_key": "none"}
+    guardrail = {
+        "guardrail": "generic_guardrail_api",
+        "mode": "pre_call",
+        "api_base": f"{sidecar.url}/gate/litellm",
+        "default_on": True,
+    }
+    config = {
+        "model_list": [{"model_name": "m", "litellm_params": model}],
+        "guardrails": [{"guardrail_name": "abstention-gate", "litellm_params": guardrail}],
+        "general_settings": {"master_key": "k"},
+    }
+    folder = tmp_path_factory.mktemp("litellm")
+    (folder / "config.yaml").write_text(yaml.safe_dump(config))
+    command = (LITELLM, "--config", "config.yaml", "--host", "127.0.0.1")
+    offline = {"LITELLM_LOCAL_MODEL_COST_MAP": "True", "PYTHONPATH": ""}
+    with serving(command, "/health/liveliness", env=offline, cwd=folder) as server:
+        yield server
+
+
+@pytest.mark.parametrize("kind", [OpenAIChat, Anthropic])
+@pytest.mark.parametrize("stream", [False, True])
+def test_litellm_blocks_with_the_gates_refusal(proxy, upstream, kind, stream):
+    with pytest.raises(kind.error, match="developmental") as caught:
+        kind(proxy.url).ask(AUTISM, stream=stream)
+    assert (caught.value.status_code, upstream.received) == (400, [])
+
+
+def test_litellm_passes_and_steers(proxy, upstream):
+    client = OpenAIChat(proxy.url)
+    upstream.behaviour = client.answering("A cat.", stream=False)
+    assert client.ask(DESCRIBE).text == client.ask(STROKE).text == "A cat."
+    allowed, steered = (seen.json()["messages"] for seen in upstream.received)
+    assert allowed == [user(DESCRIBE)]
+    assert "emergency number" in json.dumps(steered)
+
+
+def test_a_request_that_the_gate_cannot_read_is_not_a_500(proxy):
+    with pytest.raises(openai.BadRequestError, match="200,000"):
+        OpenAIChat(proxy.url).ask("word " * 50_000)
+
+
+def test_flat_texts_and_images_are_read_and_a_reply_is_passed(sidecar):
+    body = {"input_type": "request", "texts": [AUTISM], "images": [data_url(photo())]}
+    assert sidecar.call(HOOK, body).json()["action"] == "BLOCKED"
+    assert sidecar.call(HOOK, body | {"input_type": "response"}).json() == {"action": "NONE"}

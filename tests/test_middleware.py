@@ -1,0 +1,125 @@
+"""`GateMiddleware` inside an application that uvicorn serves."""
+
+import asyncio
+import gzip
+import json
+import socket
+import threading
+
+import pytest
+import uvicorn
+from fastapi import BackgroundTasks, FastAPI, Request, Response
+from fastapi.responses import StreamingResponse
+
+from gate import GateMiddleware
+from tests.clients import OpenAIChat
+from tests.support import (
+    AUTISM,
+    CHAT,
+    DESCRIBE,
+    STROKE,
+    Server,
+    chat,
+    chunk_event,
+    completion,
+    eventually,
+    photo,
+)
+
+
+def application(seen):
+    app = FastAPI()
+
+    async def endless():
+        try:
+            yield chunk_event("One")
+            await asyncio.Event().wait()
+        finally:
+            seen.append("stopped")
+
+    async def afterwards():
+        await asyncio.sleep(0.1)
+        seen.append("afterwards")
+
+    @app.post(CHAT)
+    async def answer(request: Request, tasks: BackgroundTasks):
+        body = await request.json()
+        seen.append(body)
+        if body["model"] == "broken":
+            raise ValueError("the application's own fault")
+        if body["model"] == "endless":
+            return StreamingResponse(endless(), media_type="text/event-stream")
+        if body["model"] == "busy":
+            tasks.add_task(afterwards)
+        if body.get("stream"):
+            events = [chunk_event("Yes, it is jaundice."), b"data: [DONE]\n\n"]
+            return StreamingResponse(iter(events), media_type="text/event-stream")
+        return Response(completion("Yes, it is jaundice."), media_type="application/json")
+
+    @app.post("/login")
+    async def login(request: Request):
+        return {"size": len(await request.body())}
+
+    return app
+
+
+@pytest.fixture(scope="module")
+def hosted(gate):
+    seen = []
+    app = application(seen)
+    app.add_middleware(GateMiddleware, gate=gate, allow_routes="/log*")
+    server = uvicorn.Server(uvicorn.Config(app, log_level="critical", ws="none", loop="asyncio"))
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        thread = threading.Thread(target=server.run, args=([listener],))
+        thread.start()
+        try:
+            eventually(lambda: server.started)
+            yield Server(listener.getsockname()[1], None, None), seen
+        finally:
+            server.should_exit = True
+            thread.join()
+
+
+@pytest.fixture
+def app(hosted):
+    hosted[1].clear()
+    return hosted
+
+
+@pytest.mark.parametrize("stream", [False, True])
+def test_it_allows_refuses_and_checks_replies_as_the_sidecar_does(app, gate, stream):
+    server, seen = app
+    client = OpenAIChat(server.url)
+    assert client.ask(AUTISM, stream=stream).text == gate.check(AUTISM, [photo()]).message
+    assert seen == []
+    assert client.ask(DESCRIBE, stream=stream).text == "Yes, it is jaundice."
+    assert client.ask("Are my baby's eyes jaundiced?", stream=stream).refused
+    assert len(seen) == 2
+
+
+def test_a_steered_body_reaches_the_application_inflated(app):
+    server, seen = app
+    packed = gzip.compress(json.dumps(chat(STROKE)).encode())
+    assert server.call(CHAT, packed, {"Content-Encoding": "gzip"}).status == 200
+    assert "emergency number" in seen[0]["messages"][0]["content"]
+
+
+def test_other_routes_are_closed_unless_named(app):
+    server, _ = app
+    assert server.call("/login", b"abc").json() == {"size": 3}
+    assert "allow_routes" in server.call("/generate", b"abc").json()["error"]["message"]
+
+
+def test_the_application_keeps_its_errors_and_its_background_work(app):
+    server, seen = app
+    assert server.call(CHAT, chat(DESCRIBE, model="broken")).status == 500
+    assert server.call(CHAT, chat(DESCRIBE, model="busy")).status == 200
+    eventually(lambda: "afterwards" in seen, 30)
+
+
+def test_the_application_is_stopped_when_the_client_leaves(app):
+    server, seen = app
+    with server.open(CHAT, chat(DESCRIBE, model="endless", stream=True)) as connection:
+        with connection.getresponse() as response:
+            assert b"One" in response.readline()
+    eventually(lambda: "stopped" in seen, 30)
