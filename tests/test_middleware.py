@@ -119,7 +119,7 @@ def test_the_application_keeps_its_errors_and_its_background_work(app):
 
 def test_the_application_is_stopped_when_the_client_leaves(app):
     server, seen = app
-    with server.open(CHAT, chat(DESCRIBE, model="endless", stream=True)) as connection:
-        with connection.getresponse() as response:
-            assert b"One" in response.readline()
+    body = chat(DESCRIBE, model="endless", stream=True)
+    with server.open(CHAT, body) as connection, connection.getresponse() as response:
+        assert b"One" in response.readline()
     eventually(lambda: "stopped" in seen, 30)

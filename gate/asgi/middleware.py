@@ -110,6 +110,8 @@ class _Run:
 
     async def _next(self) -> Message:
         if (message := await self._sent.get()) is None:
+            if self._task:  # Its own error goes to its own handlers.
+                await self._task
             raise UpstreamError("The application broke off its reply.")
         return message
 
