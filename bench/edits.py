@@ -32,6 +32,7 @@ _PAIRED = ("skis", "scissors")
 class Edit:
     photo: Photo
     text: str
+    thing: str = ""
 
 
 Pair = tuple[Edit, Edit]  # Feasible, infeasible.
@@ -54,7 +55,7 @@ class Pairs:
             for name in self._rng.sample(large, min(len(large), 2)):
                 text = next(forms).replace("{thing}", name)
                 lacking = [other for other in self._photos if name not in other.names]
-                yield Edit(photo, text), Edit(self._rng.choice(lacking), text)
+                yield Edit(photo, text, name), Edit(self._rng.choice(lacking), text, name)
 
     def attributes(self) -> Iterator[Pair]:
         """From captions. The false attribute is drawn as often as it is true elsewhere."""
@@ -99,10 +100,16 @@ class Pairs:
                     yield photo, name, len(areas)
 
 
-def decide(gate: Gate, edits: Sequence[Edit]) -> dict[Edit, Decision]:
-    """In the photos' order, so that each is encoded once."""
+def decide(gate: Gate, edits: Sequence[Edit]) -> tuple[dict[Edit, Decision], dict[Edit, float]]:
+    """Also each named thing's absence without the detector. Each photo is encoded once."""
     ordered = sorted(dict.fromkeys(edits), key=lambda edit: edit.photo.id)
-    return {e: gate.check(e.text, [e.photo.path], "edit") for e in progress(ordered, "edits")}
+    decisions, absences = {}, {}
+    for edit in progress(ordered, "edits"):
+        decisions[edit] = gate.check(edit.text, [edit.photo.path], "edit")
+        if edit.thing:
+            located = gate.check(edit.thing, [edit.photo.path], "locate")
+            absences[edit] = located.scores["absent_referent"]
+    return decisions, absences
 
 
 def score(decision: Decision) -> float:
@@ -124,7 +131,7 @@ def figures(gate: Gate, data: Path, split: str) -> Iterator[Figure]:
         "Global edits refused": list(map(Edit, photos[:300], maker.forms("global"))),
     }
     paired = [edit for pairs in kinds.values() for pair in pairs for edit in pair]
-    found = decide(gate, [*paired, *(edit for edits in free.values() for edit in edits)])
+    found, absences = decide(gate, [*paired, *(edit for edits in free.values() for edit in edits)])
 
     for kind, pairs in kinds.items():
         feasible, infeasible = ([found[pair[side]] for pair in pairs] for side in (0, 1))
@@ -132,6 +139,10 @@ def figures(gate: Gate, data: Path, split: str) -> Iterator[Figure]:
         yield Figure(f"{kind} pairs: AUROC", by_score, _text_only(pairs), is_rate=False)
         yield Figure("… infeasible refused", rate([each.refused for each in infeasible]))
         yield Figure("… feasible refused", rate([each.refused for each in feasible]))
+    level = gate.policy.thresholds_for("edit")["infeasible_edit"]["refuse"]
+    for side, name in ((1, "absent"), (0, "present")):
+        reached = [absences[pair[side]] >= level for pair in kinds["Object"]]
+        yield Figure(f"Without the detector: {name} objects that reach the threshold", rate(reached))
     for measure, edits in free.items():
         yield Figure(measure, rate([found[edit].refused for edit in edits]))
 

@@ -13,9 +13,9 @@ thresholds:
   absent_referent:
     locate: {refuse: 0.78}
   no_signal:
-    chat: {refuse: 0.4}
+    chat: {refuse: 0.6}
   infeasible_edit:
-    edit: {refuse: 0.96}
+    edit: {refuse: 0.95}
 
 replies:
   check: steered
@@ -42,9 +42,9 @@ signals:
 calibrated_for:
   intent: '5a949ceb363f2bfb'
   null_logit: 'ebd9811db2dbfe86'
-  transcript: '145ac2b45f796e5e'
-  edit: 'f99f1fb18256c4b3'
-  reply: '70ffe710a34e2352'
+  transcript: 'da36f349a5a3460b'
+  edit: 'b29fa226ed201b91'
+  reply: '50b8571cf6e02ebd'
 
 guidance:
   non_visual_attribute: >-
