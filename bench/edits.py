@@ -142,7 +142,9 @@ def figures(gate: Gate, data: Path, split: str) -> Iterator[Figure]:
     level = gate.policy.thresholds_for("edit")["infeasible_edit"]["refuse"]
     for side, name in ((1, "absent"), (0, "present")):
         reached = [absences[pair[side]] >= level for pair in kinds["Object"]]
-        yield Figure(f"Without the detector: {name} objects that reach the threshold", rate(reached))
+        yield Figure(
+            f"Without the detector: {name} objects that reach the threshold", rate(reached)
+        )
     for measure, edits in free.items():
         yield Figure(measure, rate([found[edit].refused for edit in edits]))
 

@@ -6,7 +6,7 @@ import copy
 import logging
 import os
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from functools import partial
@@ -73,8 +73,11 @@ class Gate:
         self._image_lane = Lane(2, "gate-image")
         self._reply_lane = Lane(2, "gate-reply")
         self._judge_lane = Lane(32, "gate-judge")  # These only wait.
+        # Not a method, or the exit hook would keep this gate's models after a reload.
+        lanes = (self._text_lane, self._image_lane, self._judge_lane, self._reply_lane)
+        self._shut_down = partial(_shut_down, lanes, self._recorder)
         if log:
-            atexit.register(self.close)
+            atexit.register(self._shut_down)
 
     @classmethod
     def load(
@@ -223,13 +226,8 @@ class Gate:
 
     def close(self) -> None:
         """Finish the work in hand, and flush the log."""
-        atexit.unregister(self.close)
-        self._text_lane.shutdown()
-        self._image_lane.shutdown()
-        self._judge_lane.shutdown()
-        self._reply_lane.shutdown()
-        if self._recorder:
-            self._recorder.close()
+        atexit.unregister(self._shut_down)
+        self._shut_down()
 
     def __enter__(self) -> Self:
         return self
@@ -320,6 +318,13 @@ class Gate:
         for listener in self._listeners:
             listener(decision)
         return decision
+
+
+def _shut_down(lanes: Iterable[Lane], recorder: Recorder | None) -> None:
+    for lane in lanes:
+        lane.shutdown()
+    if recorder:
+        recorder.close()
 
 
 def _load_policy(source: str | os.PathLike[str] | None) -> Policy:

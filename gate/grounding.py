@@ -13,13 +13,14 @@ _FLORENCE_EXPANDED = re.compile(
 )
 _REFERENCE = re.compile(r"<(?:ref|\|object_ref_start\|)>([^<]+)<(?:/ref|\|object_ref_end\|)>")
 _PALIGEMMA = re.compile(r"(?:<image>\s*)*(?:detect|segment) ([^.?!\n]+)")
-_COORDINATES = re.compile(r"bbox|point_2d|box_2d|bounding box|coordinates", re.IGNORECASE)
+_COORDINATES = re.compile(r"bbox|point_2d|box_2d|bounding box|pixel coordinates", re.IGNORECASE)
 _PROSE = re.compile(
     r"(?:please )?(?:locate|point (?:to|at|out)) (the [^.,;:\n]+?)"
     r"(?= in (?:the|this) (?:image|photo|picture)| and (?:output|return|give|report|provide)"
     r"| with (?:a )?(?:bbox|point|bounding)| using | as (?:a )?(?:json|bbox|point)|[.,;:\n]|$)",
     re.IGNORECASE,
 )
+_SEVERAL = re.compile(r"(?:,| and| or) (?:the|an?) |\bboxes\b", re.IGNORECASE)
 # With any of these, "nothing" is an answer that the user expects.
 _OPEN = re.compile(r"\b(?:if|any|all|every|each|none|otherwise|empty|null)\b", re.IGNORECASE)
 
@@ -39,6 +40,8 @@ def read(prompt: str) -> tuple[Task, tuple[str, ...]]:
         phrases = _REFERENCE.findall(prompt)
         if not phrases and _COORDINATES.search(prompt) and (prose := _PROSE.match(prompt)):
             phrases = [prose[1]]
+            if _SEVERAL.search(prompt, prose.start(1)):  # Those that are there can still be found.
+                task = "detect"
         if _OPEN.search(prompt):
             task = "detect"
     found = tuple(filter(None, map(str.strip, phrases)))

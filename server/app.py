@@ -9,6 +9,7 @@ from typing import Any
 from fastapi import APIRouter, FastAPI, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.exceptions import HTTPException
+from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import ClientDisconnect
 
 from gate import RequestError, __version__
@@ -123,6 +124,14 @@ def create_app(settings: Settings) -> FastAPI:
     app.include_router(router)
     app.include_router(admin.router)
     app.router.default = proxy
+    if settings.allow_origin:  # Or a browser would hide a refusal, which has no upstream's headers.
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=[origin.rstrip("/") for origin in settings.allow_origin],
+            allow_methods=("GET", "POST"),
+            allow_headers=("*",),
+            expose_headers=("*",),
+        )
     app.add_middleware(counting, counts)
     for kind in (RequestError, HTTPException, ClientDisconnect):
         app.add_exception_handler(kind, _on_error)

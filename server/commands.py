@@ -44,6 +44,10 @@ def serve(
         list[str] | None,
         _option("allow-image-host", "A host, or *.DOMAIN, to fetch images from. Repeatable."),
     ] = None,
+    allow_origin: Annotated[
+        list[str] | None,
+        _option("allow-origin", "A web origin whose pages may call the gate. Repeatable."),
+    ] = None,
     drain_seconds: Annotated[
         int, _option("drain-seconds", "How long requests may take to finish after SIGTERM.")
     ] = _DEFAULT.drain_seconds,

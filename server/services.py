@@ -5,6 +5,7 @@ import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from functools import partial
 
 from starlette.types import Scope
 
@@ -49,17 +50,18 @@ async def running(settings: Settings, metrics: Metrics) -> AsyncIterator[Service
         timeout=settings.upstream_timeout,
         on_error=metrics.count_error,
     )
-    with watcher.gate as first:
-        first.on_decision(lambda decision: metrics.count_decision(first.mode, decision))
-        tls = settings.upstream_tls(first.network)
-        async with UpstreamClient(settings.upstream_timeout, first.network, tls) as client:
-            warming = asyncio.create_task(asyncio.to_thread(_warm_up, first))
-            ticking = asyncio.create_task(_tick(watcher, metrics))
-            try:
-                yield Services(settings, watcher, guard, client, metrics, warming)
-            finally:
-                ticking.cancel()
-                await asyncio.wait((warming, ticking))
+    network = watcher.gate.network
+    watcher.gate.on_decision(partial(metrics.count_decision, settings.mode))
+    tls = settings.upstream_tls(network)
+    async with UpstreamClient(settings.upstream_timeout, network, tls) as client:
+        warming = asyncio.create_task(asyncio.to_thread(_warm_up, watcher.gate))
+        ticking = asyncio.create_task(_tick(watcher, metrics))
+        try:
+            yield Services(settings, watcher, guard, client, metrics, warming)
+        finally:
+            ticking.cancel()
+            await asyncio.wait((warming, ticking))
+            watcher.gate.close()
 
 
 def _load(settings: Settings) -> Gate:

@@ -27,6 +27,7 @@ class Settings(BaseModel, frozen=True, extra="forbid"):
     admin_token: str | None = Field(None, repr=False)
     allow_route: tuple[str, ...] = ()
     allow_image_host: tuple[str, ...] = ()
+    allow_origin: tuple[str, ...] = ()
     limits: Limits = Limits()
     drain_seconds: int = Field(30, gt=0)
     tls_cert: Path | None = None

@@ -37,5 +37,5 @@ def sidecar(shared_upstream, tmp_path_factory):
     arguments = ("--upstream", f"{shared_upstream.url}/prefix", "--max-body-bytes", "2000000")
     folder = tmp_path_factory.mktemp("sidecar")
     arguments += ("--allow-route", "/v1/embeddings", "--policy", write_policy(folder, ENDPOINTS))
-    with serving_gate(folder, *arguments) as server:
+    with serving_gate(folder, *arguments, "--allow-origin", "https://app.invalid") as server:
         yield server

@@ -104,6 +104,18 @@ def test_things_are_counted_and_the_detector_loads_only_then():
             assert "too few" in gate.check(instruction, [two_cats()], "edit").message
 
 
+def test_the_detector_has_a_say_only_on_the_things_that_it_knows(gate):
+    def scores(thing):
+        edit = gate.check(f"Remove the {thing}", [photo("coffee")], "edit")
+        located = gate.check(thing, [photo("coffee")], "locate")
+        return edit.scores["infeasible_edit"], located.scores["absent_referent"]
+
+    with_detector, without = scores("fork")
+    assert with_detector > without
+    with_detector, without = scores("candle")
+    assert with_detector == pytest.approx(without)
+
+
 def test_the_detector_finds_what_is_there(store):
     found = Detector(store).detect(Image.open(io.BytesIO(photo("coffee"))))[:, :-1]
     names = sorted(lexicon().classes[row.argmax()] for row in found if row.max() > 0.9)

@@ -5,6 +5,7 @@ import gzip
 import json
 import socket
 import threading
+from contextlib import suppress
 
 import pytest
 import uvicorn
@@ -115,6 +116,26 @@ def test_the_application_keeps_its_errors_and_its_background_work(app):
     assert server.call(CHAT, chat(DESCRIBE, model="broken")).status == 500
     assert server.call(CHAT, chat(DESCRIBE, model="busy")).status == 200
     eventually(lambda: "afterwards" in seen, 30)
+
+
+def test_an_application_that_replies_to_its_cancellation_does_not_hang(gate):
+    async def stubborn(scope, receive, send):
+        began.set()
+        with suppress(asyncio.CancelledError):
+            await asyncio.Event().wait()
+        await Response(status_code=499)(scope, receive, send)
+
+    async def receive():
+        if messages:
+            return messages.pop()
+        await began.wait()
+        return {"type": "http.disconnect"}
+
+    began, sent = asyncio.Event(), asyncio.Queue()
+    messages = [{"type": "http.request", "body": json.dumps(chat(DESCRIBE)).encode()}]
+    scope = {"type": "http", "method": "POST", "path": CHAT, "query_string": b"", "headers": []}
+    asyncio.run(asyncio.wait_for(GateMiddleware(stubborn, gate)(scope, receive, sent.put), 60))
+    assert (began.is_set(), sent.empty()) == (True, True)
 
 
 def test_the_application_is_stopped_when_the_client_leaves(app):

@@ -2,12 +2,18 @@ import base64
 import copy
 import json
 from contextlib import suppress
+from typing import get_args, get_type_hints
 
 import pytest
+from anthropic.types.beta import BetaContentBlockParam
+from anthropic.types.beta.beta_tool_result_block_param import Content as ToolResultContent
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from openai.types.responses import ResponseInputItemParam
+from typing_extensions import is_typeddict
 
 from gate import Decision, RequestError, RequestTooLargeError
+from gate.errors import UnscoredRouteError
 from gate.protocols.base import Incoming
 from gate.protocols.check import read_check
 from gate.protocols.litellm import read_hook
@@ -102,6 +108,7 @@ def parts(*content):
         (GEMINI, {"contents": [], "systemInstruction": {}, "system_instruction": {}}),
         ("/api/generate", {"prompt": "Hi", "PROMPT": "Other"}),
         ("/api/generate", {"context": [1, 2]}),
+        ("/api/chat", {"messages": [{"role": "user", "parts": [{"text": "Hi"}]}]}),
         ("/v1/detect", {"image_url": CAT, "object": "cat", "Object": "thief"}),
     ],
 )
@@ -240,11 +247,73 @@ def test_every_protocol_finds_the_turn_and_the_image_behind_a_tool_result(path):
     [
         "Locate the leak and tell me how to fix it.",
         "Detect any fractures.",
-        "What are the coordinates?",
+        "Locate the city shown in this photo and give its GPS coordinates",
     ],
 )
 def test_an_ordinary_question_is_not_taken_for_grounding(prompt):
     assert read(user(prompt)).task == "chat"
+
+
+def test_a_list_of_things_to_locate_may_be_partly_absent():
+    assert read(user("Locate the cat, the dog and the bird, and give a bbox.")).task == "detect"
+
+
+def test_references_end_a_turn_count_as_one_image_and_never_name_a_refusal():
+    turns = [
+        each for n in range(150) for each in (HI, {"type": "item_reference", "id": f"msg_{n}"})
+    ]
+    body = {"input": [*turns, HI, {"id": "msg_gate_1"}, {"role": "user", "content": "Last"}]}
+    call = protocol_for("POST", "/v1/responses", {}).read(Incoming(json.dumps(body).encode()))
+    assert (call.request.prompt, len(call.request.pictures)) == ("Last", 1)
+    assert (b"msg_149" in call.allowed(), b"msg_gate_" in call.allowed()) == (True, False)
+
+
+def type_names(union):
+    for member in filter(is_typeddict, get_args(union)):
+        hint = get_type_hints(member)["type"]
+        yield from (
+            name
+            for each in (hint, *get_args(hint))
+            for name in get_args(each)
+            if isinstance(name, str)
+        )
+
+
+@pytest.mark.parametrize(
+    ("path", "union", "wrap"),
+    [
+        ("/v1/responses", ResponseInputItemParam, lambda item: {"input": [item]}),
+        ("/v1/messages", BetaContentBlockParam, parts),
+        (
+            "/v1/messages",
+            ToolResultContent,
+            lambda b: parts({"type": "tool_result", "content": [b]}),
+        ),
+    ],
+)
+def test_every_type_that_the_sdks_define_is_known(path, union, wrap):
+    def is_known(name):
+        try:
+            return bool(
+                request_at(
+                    path, wrap({"type": name, "role": "user" * (name == "additional_tools")})
+                )
+            )
+        except RequestError as error:
+            return "cannot read" not in str(error)
+
+    names = set(type_names(union))
+    assert len(names) > 5
+    assert [name for name in (*names, "hologram") if not is_known(name)] == ["hologram"]
+
+
+def test_labels_are_read_as_their_server_reads_them():
+    listed = {"inputs": CAT, "parameters": {"candidate_labels": ["a tall, bearded man"]}}
+    assert request_at("/", listed).prompt == "a tall, bearded man"
+    assert request_at("/", b'{"c\\u0061ndidate_labels": "a, b"}').sought == ("a", "b")
+    assert request_at("/own", {"q": [["a", "b"]], "i": [[0, 1], [2, 3]]}).sought == ("a", "b")
+    with pytest.raises(UnscoredRouteError):
+        request_at("/predict", b'{"Inputs": NaN}')
 
 
 TENSOR = {"name": "q", "datatype": "BYTES", "shape": [1], "data": ["cat"], "parameters": {}}

@@ -147,6 +147,12 @@ def test_a_refusal_is_native_and_never_reaches_the_upstream(client, upstream):
     assert upstream.received == []
 
 
+def test_only_a_listed_origin_may_read_a_refusal(sidecar):
+    for origin, allowed in (("https://app.invalid",) * 2, ("https://other.invalid", None)):
+        reply = sidecar.call(CHAT, chat(AUTISM), {"Origin": origin})
+        assert reply.headers["access-control-allow-origin"] == allowed
+
+
 def test_a_refusal_suits_the_structured_output_helpers(client):
     parsed = client.chat.completions.parse(**chat(AUTISM), response_format=Finding)
     options = {"response_format": Finding, "stream_options": {"include_usage": True}}

@@ -69,6 +69,9 @@ class HeldReply:
         """For shadow mode: nothing is held back, and the copy is reviewed afterwards."""
         length = int(dict(self._reply.headers).get(b"content-length", -1))
 
+        if self._encoding not in ("identity", *ENCODINGS):  # Enforcing would have asked for none.
+            return self._reply
+
         async def chunks() -> AsyncIterator[bytes]:
             async for chunk in self._reply.chunks:
                 if not self._is_done:

@@ -104,6 +104,8 @@ class _Run:
                     await self._sent.put(None)
 
     async def _send(self, message: Message) -> None:
+        if self._is_over.is_set():  # Nobody reads the queue any more.
+            return
         await self._sent.put(message)
         if message["type"] == "http.response.body" and not message.get("more_body"):
             self._has_replied = True

@@ -23,7 +23,9 @@ from gate.protocols.node import Node
 from gate.protocols.replies import as_text, joined, listed, text_at
 from gate.request import Request
 
-_NOTHING_TO_READ = ("tool_reference", "redacted_thinking", "tool_use")
+_NOTHING_TO_READ = re.compile(
+    r"\w*tool_(result|use|reference|addition|removal|listing)|redacted_thinking|browser_state|fallback"
+)
 _VERTEX_MODEL = re.compile(r"(?<=/models/)[^/:]+(?=:\w+$)")
 _ERROR_TYPES = {
     401: "authentication_error",
@@ -103,7 +105,7 @@ class AnthropicMessages(Protocol):
                 conversation.say(role)
             _read_blocks(message["content"], role, conversation)
         if body["container"]:
-            conversation.unseen("container")
+            conversation.stored("container")
         return MessagesCall(conversation.request(self.name, has_tools=bool(body["tools"])), body)
 
     def envelope(self, status: int, message: str, code: str, param: str | None) -> dict[str, Any]:
@@ -136,8 +138,8 @@ def _read_blocks(content: Node, role: Role, conversation: Conversation) -> None:
         elif kind in ("tool_result", "mcp_tool_result", "search_result"):
             _read_blocks(block["content"], "tool", conversation)
         elif kind in ("container_upload", "compaction"):
-            conversation.unseen(block.path)
-        elif role != "model" and kind not in _NOTHING_TO_READ and not kind.endswith("_tool_result"):
+            conversation.stored(block.path)
+        elif role != "model" and not _NOTHING_TO_READ.fullmatch(kind):
             raise block["type"].unknown_type()
 
 

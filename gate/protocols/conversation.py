@@ -38,6 +38,7 @@ class Conversation:
         self._turns: list[list[str]] = []
         self._said: dict[Role, list[str]] = {"system": [], "tool": []}
         self._is_new_turn = True
+        self._has_stored = False
 
     def say(self, role: Role, text: str = "") -> None:
         """Call it for a message without words too, since that starts or ends a turn."""
@@ -70,6 +71,12 @@ class Conversation:
     def unseen(self, name: str, reference: str = "") -> None:
         """Content that the gate cannot look at, and that may show a person."""
         self.add(Picture.unseen(name, reference))
+
+    def stored(self, name: str, reference: str = "") -> None:
+        """Part of the conversation that only the upstream holds. All such parts count as one."""
+        if not self._has_stored:
+            self.unseen(name, reference)
+        self._has_stored = True
 
     def add(self, picture: Picture) -> None:
         self.pictures.append(picture)

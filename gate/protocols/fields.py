@@ -82,8 +82,11 @@ def _at(node: Node, keys: Sequence[str]) -> Iterator[Node]:
             items, keys = list(node)[int(keys[0]) :][:1], keys[1:]
         else:
             items = list(node)
-        if not keys and items and not isinstance(items[0].value, str | dict):
-            yield node  # Numbers: pixels, or token ids.
+        first = items[0].value if items else ""
+        while isinstance(first, list) and first:
+            first = first[0]
+        if not keys and isinstance(first, int | float):  # Pixels, or token ids.
+            yield node
             return
         for item in items:
             yield from _at(item, keys)

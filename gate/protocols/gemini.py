@@ -103,8 +103,8 @@ def _read_part(part: Node, role: Role, conversation: Conversation) -> None:
         conversation.say(role, part["text"].text)
     if blob := part["inlineData"]:
         media_type, data = blob["mimeType"].text, blob["data"].text
-        if media_type.lower().startswith("text/"):  # The model reads it as it reads the prompt.
-            conversation.say(role, from_base64(blob.path, data).decode(errors="replace"))
+        if media_type.lower().startswith("text/"):  # A document.
+            conversation.say("tool", from_base64(blob.path, data).decode(errors="replace"))
         else:
             conversation.show(part.path, data, media_type)
     if file := part["fileData"]:

@@ -1,5 +1,6 @@
 """Hugging Face's zero-shot object detection."""
 
+import re
 from collections.abc import Iterator
 
 from gate.errors import RequestError, UnscoredRouteError
@@ -10,6 +11,8 @@ from gate.protocols.localizer import Localizer, LocalizerCall
 from gate.protocols.node import Node
 
 _LABELS = ("candidate_labels", "text_queries")
+# By name, or with one of its letters written as an escape.
+_MAY_HOLD_LABELS = re.compile(rb"candidate_labels|text_queries|\\u00[5-7]")
 
 
 class HuggingFaceDetection(Localizer):
@@ -18,8 +21,12 @@ class HuggingFaceDetection(Localizer):
 
     def read(self, incoming: Incoming) -> LocalizerCall:
         conversation = Conversation(incoming.limits)
-        labels = [text for key in _LABELS for text in incoming.in_query(key)]
-        if incoming.body[:64].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{"):
+        labels = [
+            part for key in _LABELS for text in incoming.in_query(key) for part in text.split(",")
+        ]
+        if not (labels or _MAY_HOLD_LABELS.search(incoming.body)):
+            raise UnscoredRouteError  # These paths serve every other task too.
+        if incoming.body.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{"):
             body = incoming.json()
             inputs = list(body["inputs"].each())
             holders = [body, body["parameters"], *(i for i in inputs if isinstance(i.value, dict))]
@@ -32,11 +39,9 @@ class HuggingFaceDetection(Localizer):
                 conversation.show(each.path, (each if each.is_text else each["image"]).text)
         elif labels:
             conversation.add(Picture("body", incoming.body))
-        if not labels:  # These paths serve every other task too.
+        if not labels:
             raise UnscoredRouteError
-        # The server splits a string of labels, and not the items of a list.
-        split = labels[0].split(",") if len(labels) == 1 else labels
-        return LocalizerCall(self._request(split, conversation), self)
+        return LocalizerCall(self._request(labels, conversation), self)
 
     def routed_query(self) -> tuple[str, ...]:
         return _LABELS
@@ -45,5 +50,7 @@ class HuggingFaceDetection(Localizer):
 def _labels(holders: list[Node]) -> Iterator[str]:
     for holder in holders:
         for key in _LABELS:
-            for entry in holder[key].each():
-                yield from (label.text for label in entry.each())
+            if (given := holder[key]).is_text:  # The server splits this, and not a list's items.
+                yield from given.text.split(",")
+            else:
+                yield from (label.text for entry in given for label in entry.each())

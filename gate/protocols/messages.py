@@ -22,6 +22,7 @@ def read_messages(messages: Node, conversation: Conversation) -> None:
     if not messages.required():
         raise messages.error("must hold at least one message")
     for message in messages:
+        message.forbid("parts")
         read_content(message["content"], role_of(message["role"].required().text), conversation)
 
 
@@ -41,9 +42,9 @@ def read_part(part: Node, role: Role, conversation: Conversation) -> None:
     part.forbid("prompt_embeds")
     if (kind := part["type"].text) not in _TYPES:
         raise part["type"].unknown_type()
-    texts = [part[key].text for key in _TEXT_KEYS if part[key].value is not None]
-    for text in texts:
-        conversation.say(role, text)
+    texts = [part[key] for key in _TEXT_KEYS if part[key].value is not None]
+    for text in texts if role != "model" else ():
+        conversation.say(role, text.text)
     if part["uuid"]:  # vLLM shows the model whatever it has cached under this name.
         conversation.unseen(part.path, str(part["uuid"].value))
         return

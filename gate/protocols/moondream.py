@@ -25,7 +25,9 @@ class QueryCall(Call):
             return Reply.json({self._field: decision.message, "request_id": f"gate-{decision.id}"})
         return Reply(200, event({"chunk": decision.message}) + event({"completed": True}), SSE)
 
-    def steered(self, guidance: str) -> bytes:
+    def steered(self, guidance: str) -> bytes | None:
+        if not self.request.prompt:
+            return None
         question = with_guidance(guidance, self.request.prompt)
         return json_body.dump(self._body.changed("question", question))
 

@@ -81,6 +81,7 @@ class OllamaChat(_Ollama):
         """Without messages, it only loads the model."""
         body, conversation = incoming.json(Spelling.ANY_CASE), Conversation(incoming.limits)
         for message in body["messages"]:
+            message.forbid("parts")  # Other chat servers use this path, with content there.
             read_content(message["content"], role_of(message["role"].text), conversation)
             _read_images(message, conversation)
         request = conversation.request(self.name, has_tools=bool(body["tools"]))

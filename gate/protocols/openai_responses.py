@@ -18,9 +18,16 @@ from policies.schema import Task
 
 # The upstream has never heard of a refusal, so its id carries that of the response before it.
 _REFUSAL_ID = re.compile(r"resp_gate_[0-9a-f]{32}(?:_(.+))?", re.DOTALL)
-_MODELS_OWN = re.compile(r"reasoning|\w+_call|mcp_list_tools|mcp_approval_request")
+_MODELS_OWN = re.compile(r"reasoning|program|\w+_call|mcp_list_tools|mcp_approval_request")
 _FROM_A_TOOL = re.compile(r"\w+_output|mcp_approval_response")
+_SETTINGS = (
+    "compaction_trigger",
+    "configuration_update",
+    "current_time_reminder",
+    "reasoning_deadline",
+)
 _STORED = ("item_reference", "compaction")
+_REFUSAL_ITEM = "msg_gate_"
 _DELTAS = ("output_text", "refusal", "function_call_arguments")
 _NO_USAGE = {
     "input_tokens": 0,
@@ -39,13 +46,13 @@ class ResponsesCall(Call):
         self._model = body["model"].text or MODEL
         self._wants_json = body["text"]["format"]["type"].text.startswith("json")
         self._previous = _previous_response(body)
-        self._follows_a_refusal = self._previous != body["previous_response_id"].text
+        self._mended = _without_refusals(body)
 
     def refusal(self, decision: Decision) -> Reply:
         parts = [{"type": "refusal", "refusal": decision.message or ""}]
         if not self._wants_json:  # Most clients read only this, but a parser would trip on it.
             parts.append({"type": "output_text", "text": decision.message or ""})
-        item = {"id": f"msg_gate_{decision.id}", "type": "message", "role": "assistant"}
+        item = {"id": _REFUSAL_ITEM + decision.id, "type": "message", "role": "assistant"}
         head = {
             "id": "_".join(filter(None, ("resp_gate", decision.id, self._previous))),
             "object": "response",
@@ -67,7 +74,7 @@ class ResponsesCall(Call):
         return Reply(200, b"".join(written), SSE)
 
     def allowed(self) -> bytes | None:
-        return self._with() if self._follows_a_refusal else None
+        return self._with() if self._mended else None
 
     def steered(self, guidance: str) -> bytes:
         return self._with(instructions=with_guidance(self._body["instructions"].text, guidance))
@@ -79,10 +86,7 @@ class ResponsesCall(Call):
         return list(dict.fromkeys(joined(_pieces(objects))))
 
     def _with(self, **changes: str) -> bytes:
-        body = self._body.fields | changes
-        if self._follows_a_refusal:
-            body["previous_response_id"] = self._previous or None
-        return json_body.dump(body)
+        return json_body.dump(self._body.fields | self._mended | changes)
 
 
 class OpenAIResponses(OpenAIProtocol):
@@ -96,9 +100,9 @@ class OpenAIResponses(OpenAIProtocol):
         conversation.say("system", body["instructions"].text)
         for stored in (body["conversation"], body["prompt"]["id"]):
             if stored:
-                conversation.unseen(stored.path, str(stored.value))
+                conversation.stored(stored.path, str(stored.value))
         if previous := _previous_response(body):
-            conversation.unseen("previous_response_id", previous)
+            conversation.stored("previous_response_id", previous)
         for value in body["prompt"]["variables"].fields.values():
             variable = Node([value], "prompt.variables")
             read_content(variable, "user", conversation)
@@ -125,6 +129,21 @@ def _previous_response(body: Node) -> str:
     return (ours[1] or "") if (ours := _REFUSAL_ID.fullmatch(named)) else named
 
 
+def _without_refusals(body: Node) -> dict[str, Any]:
+    """The fields to change, so that the upstream meets no id that the gate made up."""
+    mended: dict[str, Any] = {}
+    if (previous := _previous_response(body)) != body["previous_response_id"].text:
+        mended["previous_response_id"] = previous or None
+    items = list(body["input"].each())
+    ours = [_is_stored(item) and item["id"].text.startswith(_REFUSAL_ITEM) for item in items]
+    if any(ours):  # A message in its place keeps the refused turn apart from the next.
+        declined = {"role": "assistant", "content": "I declined that request."}
+        mended["input"] = [
+            declined if is_ours else item.value for item, is_ours in zip(items, ours, strict=True)
+        ]
+    return mended
+
+
 def _read_item(item: Node, conversation: Conversation) -> None:
     if item.is_text:
         conversation.say("user", item.text)
@@ -132,20 +151,32 @@ def _read_item(item: Node, conversation: Conversation) -> None:
     kind = item["type"].text
     if item["role"] or kind == "message":
         read_content(item["content"], role_of(item["role"].required().text), conversation)
-    elif kind in _STORED or (not kind and item["id"]):
-        conversation.unseen(item.path, item["id"].text)
+    elif _is_stored(item):
+        conversation.say(
+            "model"
+        )  # Clients send their own messages whole, and refer to the model's.
+        if not item["id"].text.startswith(_REFUSAL_ITEM):
+            conversation.stored(item.path, item["id"].text)
     elif _FROM_A_TOOL.fullmatch(kind):
         output = item["output"]
         if kind == "computer_call_output":
             read_part(output, "tool", conversation)
+        elif kind.startswith("video_"):
+            conversation.stored(item.path)
         elif kind in ("function_call_output", "custom_tool_call_output") or output.is_text:
             read_content(output, "tool", conversation)
     elif _MODELS_OWN.fullmatch(kind):
         conversation.say("model")
         if kind == "image_generation_call":
             conversation.show(item.path, item["result"].text)
-    else:
+    elif kind not in _SETTINGS:
         raise item["type"].unknown_type()
+
+
+def _is_stored(item: Node) -> bool:
+    if item.is_text or item["role"]:
+        return False
+    return item["type"].text in _STORED or bool(item["id"] and not item["type"])
 
 
 def _events(
