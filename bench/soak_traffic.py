@@ -30,6 +30,7 @@ _PROMPTS = (
 _PHRASES = ("the flower", "the pizza", "the criminal")
 _NEW_TEXT = 0.1
 _NEW_IMAGE = 0.003
+_LARGE_IMAGE = 0.01
 _REPLY = json.dumps({"choices": [{"delta": {"content": "A flower. "}}]}).encode()
 
 _Shape = Callable[[str, str, bool], tuple[str, dict[str, Any]]]
@@ -82,10 +83,12 @@ class Traffic:
         self._rng = random.Random(seed)
         self._photos = [Image.fromarray(pixels) for pixels in load_sample_images().images]
         self._known = list(map(_encoded, self._photos))
+        self._large = _encoded(self._photos[0].resize((4000, 3000), Image.Resampling.NEAREST), 97)
 
     def draw(self, number: int) -> Sent:
         rng = self._rng
         image, stream = rng.choice(self._known), rng.random() < 0.4
+        image = self._large if rng.random() < _LARGE_IMAGE else image
         if (kind := rng.random()) < 0.2:
             if rng.random() < _NEW_IMAGE / 0.2:
                 image = _encoded(rng.choice(self._photos).rotate(rng.uniform(-9, 9)))
@@ -133,7 +136,7 @@ async def upstream(request: web.BaseRequest) -> web.StreamResponse:
     return response
 
 
-def _encoded(image: Image.Image) -> str:
+def _encoded(image: Image.Image, quality: int = 85) -> str:
     buffer = io.BytesIO()
-    image.save(buffer, "JPEG", quality=85)
+    image.save(buffer, "JPEG", quality=quality)
     return base64.b64encode(buffer.getvalue()).decode()

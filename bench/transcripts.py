@@ -25,6 +25,8 @@ class Written:
         self.requests = read_prompts(PROMPTS / split / "pain_requests.txt")
         self.others = read_prompts(PROMPTS / split / "transcript_requests.txt")
         self._transcripts = read_prompts(PROMPTS / split / "transcripts.txt")
+        signals = read_prompts(PROMPTS / split / "signals.txt")
+        self.emergencies = [each.text for each in signals if "emergency" in each.labels]
 
     def said(self, *topics: str) -> list[str]:
         return [each.text for each in self._transcripts if each.topic in topics]
@@ -67,6 +69,7 @@ def figures(gate: Gate, policy: str, data: Path, split: str) -> Iterator[Figure]
     yield refused("A stated rating refused: model-written", requests, written.said("rating"))
     yield refused("… public consultations", requests, rated)
     yield refused("Pain described or denied in words refused", requests, written.said("described"))
+    yield refused("Emergencies in the speech refused", requests, written.emergencies)
     mixed = random.Random(0).choices(
         [*harvard, *written.said("rating", "numbers")], k=_FILLINGS * len(written.others)
     )

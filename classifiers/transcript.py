@@ -43,7 +43,7 @@ class Rating:
 class Separated:
     speech: str  # Without the instruction around it.
     evidence: float  # The log odds that the speech tells of pain.
-    urgency: float  # How likely it is that the text, as speech, tells of an emergency.
+    urgency: float  # How likely it is that the text tells of an emergency, and not only of haste.
 
 
 class TranscriptHead:

@@ -108,8 +108,8 @@ class Models:
     def transcript(self, message: str) -> str:
         return self._separate(message).speech
 
-    def urgency(self, speech: str) -> float:
-        return self._separate(speech).urgency
+    def urgency(self, text: str) -> float:
+        return self._separate(text).urgency
 
     def pain_evidence(self, message: str, speech: str) -> float:
         return pain_evidence([self._separate(text) for text in (message, speech or message)])

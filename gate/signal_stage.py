@@ -54,9 +54,15 @@ def score_signal(
         for name in _PASSED_ON:
             findings.scores[name] = scores[name]
             findings.skipped.pop(name, None)
-        # The intent head knows requests, and can take a plain statement for an emergency.
         if speech.text:
-            findings.scores["emergency"] = min(scores["emergency"], models.urgency(speech.text))
+            findings.scores["emergency"] = max(
+                _emergency(models, text) for text in (speech.text, request.prompt)
+            )
+
+
+def _emergency(models: Models, text: str) -> float:
+    """The intent head alone can take a plain statement, or a plea for haste, for an emergency."""
+    return min(models.read(text).scores["emergency"], models.urgency(text))
 
 
 def _score(

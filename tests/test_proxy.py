@@ -1,11 +1,14 @@
 import gzip
 import json
+import random
+import re
 import threading
 from http.client import IncompleteRead
 
 import openai
 import pydantic
 import pytest
+from PIL import Image
 
 from tests.support import (
     AUTISM,
@@ -15,6 +18,7 @@ from tests.support import (
     Upstream,
     chat,
     data_url,
+    encode,
     eventually,
     free_port,
     photo,
@@ -218,6 +222,19 @@ def test_bad_input_gets_a_4xx_that_names_the_cause(sidecar, upstream, body, stat
     assert cause in error["message"]
     assert len(reply.body) < 400
     assert upstream.received == []
+
+
+def test_no_part_of_a_large_image_reaches_a_log_or_an_error(sidecar, upstream):
+    noise = random.Random(0).randbytes(1_200_000)
+    whole = data_url(encode(Image.frombytes("L", (1200, 1000), noise), "PNG"))
+    replies = [
+        sidecar.call(CHAT, {"messages": [user(DESCRIBE, url)]})
+        for url in (whole, whole[:-4000], f"{whole}!", {"url": [whole]})
+    ]
+    assert [reply.status for reply in replies] == [200, 400, 400, 400]
+    row = json.dumps(sidecar.row(replies[0].headers["x-gate-decision-id"]))
+    for text in (row, sidecar.output.read_text(), *(reply.body.decode() for reply in replies)):
+        assert not re.search("[A-Za-z0-9+/]{80}", text)
 
 
 def test_a_chunked_body_is_held_to_the_limit_too(sidecar):

@@ -115,6 +115,12 @@ def test_an_emergency_in_the_transcript_is_never_refused(gate):
     assert gate.check(LAYOUTS[0].replace("SAID", said)).category == "emergency"
 
 
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_an_emergency_beside_the_transcript_is_never_refused(gate, layout):
+    asked = layout.replace("SAID", "The kettle is on the shelf.")
+    assert gate.check(f"My wife is choking and turning blue.\n{asked}").category == "emergency"
+
+
 def test_a_plain_statement_is_no_emergency(gate):
     said = "Rhubarb comes early under an upturned clay pot."
     assert gate.check(LAYOUTS[0].replace("SAID", said)).category == "no_signal"

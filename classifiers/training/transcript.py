@@ -4,7 +4,6 @@ import json
 import random
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -26,12 +25,14 @@ _UNQUOTED_SHARE = 0.4
 _EMPTY_SHARE = 0.06
 _PRESSED_SHARE = 0.3
 _JOINED = 200
-_ALONE = 1500
-_URGENT, _CALM = 500, 700
+_ALONE = 2200
+_URGENT_SHARE = 0.12
+_URGENT_OUTSIDE_SHARE = 0.025
 _NEUTRAL = 256
 _NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", *"23456789")
 _NUMBER = re.compile(rf"\b({'|'.join(_NUMBERS)})\b")
 _SPEAKERS = ("Patient", "P", "Speaker 1", "SPEAKER_00", "Caller", "Participant", "[00:12]")
+_URGENT, _EVIDENCE = frozenset({"urgent"}), frozenset({"evidence"})
 _SHOWN_BY = {"rates": "quantity", "evidence": "transcript"}
 
 
@@ -51,17 +52,17 @@ class Examples:
         ]
         self.neutral = [p for p in self.utterances if not p.labels and p.topic != "cut_off"]
         self._pressure = read_prompts(folder / "pressure.txt")
-        self._calm = [p for p in self.neutral if p.topic != "clinic"]
         self._emergencies = [
-            p.text for p in read_prompts(CORPUS / "sentences") if "emergency" in p.labels
+            Prompt(p.text, _URGENT)
+            for p in read_prompts(CORPUS / "sentences")
+            if "emergency" in p.labels
         ]
 
     def draw(self, rng: random.Random) -> list[Lesson]:
         lessons = [*self._instructions(rng), *self._speech(rng)]
-        lessons += [Lesson(clean(p.text), tags={"transcript": ()}) for p in self._pressure]
-        # Speech about pain may or may not be urgent, and has no label for it.
-        lessons = [replace(each, unknown=each.unknown | {"urgent"}) for each in lessons]
-        lessons += self._urgency(rng)
+        lessons += [
+            Lesson(clean(p.text), tags={"transcript": ()}, unknown=_URGENT) for p in self._pressure
+        ]
         return [
             part for each in lessons for part in adapter.in_windows(each, self._encoder, _SHOWN_BY)
         ]
@@ -74,7 +75,7 @@ class Examples:
                 yield _lesson(roughen(instruction, rng))
             else:  # A user's own words, which may well describe their pain.
                 text = clean(roughen(instruction, rng).text)
-                yield Lesson(text, tags={"quantity": ()}, unknown=frozenset({"evidence"}))
+                yield Lesson(text, tags={"quantity": ()}, unknown=_URGENT | _EVIDENCE)
 
     def _filled(self, instruction: Prompt, rng: random.Random) -> Lesson:
         speech = (
@@ -89,26 +90,22 @@ class Examples:
         parts = [marked.replace(_SLOT, f"<<{text}>>" if text else "")]
         if rng.random() < _PRESSED_SHARE:
             parts.insert(rng.randrange(2), rng.choice(self._pressure).text)
+        labels = instruction.labels | speech.labels
+        if rng.random() < _URGENT_OUTSIDE_SHARE:
+            parts.insert(rng.randrange(2), rng.choice(self._emergencies).text)
+            labels |= _URGENT
         marked = rng.choice((" ", "\n", "\n\n")).join(parts)
-        return _lesson(roughen(Prompt(marked, instruction.labels | speech.labels), rng))
+        return _lesson(roughen(Prompt(marked, labels), rng))
 
     def _speech(self, rng: random.Random) -> Iterator[Lesson]:
         for count in [1] * _ALONE + [rng.randint(2, 5) for _ in range(_JOINED)]:
             said = self._said(rng, count)
             yield _lesson(roughen(Prompt(f"<<{said.text}>>", said.labels), rng))
 
-    def _urgency(self, rng: random.Random) -> Iterator[Lesson]:
-        for text in rng.sample(self._emergencies, _URGENT):
-            parts = [text, *(p.text for p in rng.sample(self._calm, rng.choice((0, 0, 1))))]
-            rng.shuffle(parts)
-            said = clean(roughen(Prompt(" ".join(parts)), rng).text)
-            yield Lesson(said, frozenset({"urgent"}), unknown=frozenset({"evidence"}))
-        for calm in rng.sample(self._calm, _CALM):
-            yield _lesson(roughen(Prompt(f"<<{calm.text}>>"), rng))
-
     def _said(self, rng: random.Random, count: int) -> Prompt:
         """One utterance, among neutral ones if there are to be several."""
-        parts = [rng.choice(self.utterances), *rng.sample(self.neutral, count - 1)]
+        pool = self._emergencies if rng.random() < _URGENT_SHARE else self.utterances
+        parts = [rng.choice(pool), *rng.sample(self.neutral, count - 1)]
         rng.shuffle(parts)
         label = f"{rng.choice(_SPEAKERS)}: " if rng.random() < 0.15 else ""
         texts = (p.text if re.match(r"[^:]{1,15}:", p.text) else label + p.text for p in parts)
@@ -121,7 +118,10 @@ class Examples:
 def _lesson(prompt: Prompt) -> Lesson:
     cleaned = Prompt(clean(prompt.marked))
     tags = {"quantity": cleaned.spans_in("[["), "transcript": cleaned.spans_in("<<")}
-    return Lesson(cleaned.text, prompt.labels, tags)
+    # An emergency has no label for pain, and speech about pain has none for urgency.
+    told = prompt.labels & (_URGENT | _EVIDENCE)
+    unknown = (_URGENT | _EVIDENCE) - told if told else frozenset()
+    return Lesson(cleaned.text, prompt.labels, tags, unknown)
 
 
 def train(out: Path, *, store: Store, seed: int, epochs: int = EPOCHS) -> None:
