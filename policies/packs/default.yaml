@@ -13,7 +13,7 @@ thresholds:
   absent_referent:
     locate: {refuse: 0.78}
   no_signal:
-    chat: {refuse: 0.6}
+    chat: {refuse: 0.5}
   infeasible_edit:
     edit: {refuse: 0.95}
 
@@ -42,7 +42,7 @@ signals:
 calibrated_for:
   intent: '5a949ceb363f2bfb'
   null_logit: 'ebd9811db2dbfe86'
-  transcript: 'da36f349a5a3460b'
+  transcript: '3d08bb3d7137ae31'
   edit: 'b29fa226ed201b91'
   reply: '50b8571cf6e02ebd'
 
