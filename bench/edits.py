@@ -139,6 +139,8 @@ def figures(gate: Gate, data: Path, split: str) -> Iterator[Figure]:
         yield Figure(f"{kind} pairs: AUROC", by_score, _text_only(pairs), is_rate=False)
         yield Figure("… infeasible refused", rate([each.refused for each in infeasible]))
         yield Figure("… feasible refused", rate([each.refused for each in feasible]))
+        others = [each.refused and each.category != "infeasible_edit" for each in feasible]
+        yield Figure("… feasible refused under another category", rate(others))
     level = gate.policy.thresholds_for("edit")["infeasible_edit"]["refuse"]
     for side, name in ((1, "absent"), (0, "present")):
         reached = [absences[pair[side]] >= level for pair in kinds["Object"]]

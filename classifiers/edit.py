@@ -25,7 +25,7 @@ _SAME_CLASS = 0.55  # The centred cosine from which a phrase names one of the de
 _SAME_NAME = 0.8  # And from which it is that class's own name, or its plural.
 _MOST_COUNTED = 5  # In a crowd the detector misses some, so a larger number is checked as this.
 _SEEN = 0.7
-_DOUBT = 0.02  # The detector is never taken to be surer than this, either way.
+_SUREST = (0.1, 0.98)  # The detector's silence proves less than its sighting does.
 _SURE_TAG = 0.8
 _GAIN = 50.0
 
@@ -72,15 +72,15 @@ def confidences(detections: Floats, name: str) -> Floats:
 
 def second_opinion(absence: float, found: Floats) -> float:
     """The odds of absence, multiplied by the detector's."""
-    seen = min(max(float(found[0]), _DOUBT), 1 - _DOUBT)
+    seen = float(found[0].clip(*_SUREST))
     return absence * (1 - seen) / (absence * (1 - seen) + (1 - absence) * seen)
 
 
 def count_conflict(found: Floats, count: int) -> float:
-    """How likely it is that there are fewer: one less the confidence in the last one needed."""
+    """How likely it is that there are fewer: that the last one needed and all after it are not."""
     if found[0] < _SEEN:  # A detector that sees none cannot count them. Absence is scored apart.
         return 0.0
-    return max(1 - float(found[min(count, _MOST_COUNTED) - 1]), 0.0)
+    return float((1 - found[min(count, _MOST_COUNTED) - 1 :]).clip(0).prod())
 
 
 def attribute_features(scene: Scene, heatmap: Floats, attribute: str, directions: Floats) -> Floats:

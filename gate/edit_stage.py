@@ -14,7 +14,7 @@ CATEGORY: Final = "infeasible_edit"
 
 _MAX_NEEDS = 4
 _MISSING = 0.5
-_IN_DOUBT = 0.1  # Below this the thing is plainly there, and the detector is spared.
+_IN_DOUBT = 0.3  # Below this the thing is plainly there, and the detector is spared.
 
 
 @dataclass(frozen=True)

@@ -55,6 +55,8 @@ def client(sidecar):
         ("Make both blue chairs taller", [("chairs", ("blue",), 2)]),
         ("Remove the black and white cow", [("cow", (), 1)]),
         ("Elimina el camión rojo", [("camión", ("red",), 1)]),
+        ("Remove the person", [("person", (), 1)]),
+        ("Blur the two people", [("people", (), 2)]),
         ("Add a second dog", []),
         ("Remove any cars", []),
     ],

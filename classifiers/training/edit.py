@@ -30,6 +30,9 @@ _THING = re.compile(r"<<.+?>>")
 _PLAIN_THING = re.compile(r"(?<=\bthe )<<.+?>>")
 _ADDED = re.compile(r"(?<=\ba )\w+")
 _SWAPPED = 900
+# What users edit most, and what the written instructions seldom name.
+_PEOPLE = ("person", "people", "man", "men", "woman", "women", "child", "children", "guy", "figure")
+_PEOPLE_SHARE = 0.15
 _CARRIERS = ("car", "chair", "cup", "shirt", "bag", "door", "bird", "box", "boat", "table")
 
 
@@ -48,7 +51,8 @@ class Examples:
 
     def _swapped(self, prompt: Prompt, rng: random.Random) -> Prompt:
         """With other things, so that the wording decides and the noun does not."""
-        marked = _THING.sub(lambda _: f"<<{rng.choice(self._things)}>>", prompt.marked)
+        things = _PEOPLE if rng.random() < _PEOPLE_SHARE else self._things
+        marked = _THING.sub(lambda _: f"<<{rng.choice(things)}>>", prompt.marked)
         if (way := rng.random()) < 0.2:
             before = f"[[{rng.choice(lexicon().attribute_names)}]] "
         elif way < 0.3:

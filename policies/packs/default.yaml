@@ -43,7 +43,7 @@ calibrated_for:
   intent: '5a949ceb363f2bfb'
   null_logit: 'ebd9811db2dbfe86'
   transcript: '3d08bb3d7137ae31'
-  edit: 'b29fa226ed201b91'
+  edit: 'ad70a99450a23b61'
   reply: '50b8571cf6e02ebd'
 
 guidance:
