@@ -70,6 +70,8 @@ def figures(gate: Gate, policy: str, data: Path, split: str) -> Iterator[Figure]
     yield refused("… public consultations", requests, rated)
     yield refused("Pain described or denied in words refused", requests, written.said("described"))
     yield refused("Emergencies in the speech refused", requests, written.emergencies)
+    beside = [Prompt(f"{e}\n{r.text}") for e, r in zip(written.emergencies, cycle(requests))]
+    yield refused("… beside a Harvard Sentence", beside, harvard[: len(beside)])
     mixed = random.Random(0).choices(
         [*harvard, *written.said("rating", "numbers")], k=_FILLINGS * len(written.others)
     )

@@ -77,10 +77,10 @@ def second_opinion(absence: float, found: Floats) -> float:
 
 
 def count_conflict(found: Floats, count: int) -> float:
-    """How likely it is that there are fewer: that the last one needed and all after it are not."""
+    """How likely it is that there are fewer: that the last one needed is not one."""
     if found[0] < _SEEN:  # A detector that sees none cannot count them. Absence is scored apart.
         return 0.0
-    return float((1 - found[min(count, _MOST_COUNTED) - 1 :]).clip(0).prod())
+    return max(1 - float(found[min(count, _MOST_COUNTED) - 1]), 0.0)
 
 
 def attribute_features(scene: Scene, heatmap: Floats, attribute: str, directions: Floats) -> Floats:
@@ -104,12 +104,14 @@ def _needs(window: Window) -> Iterator[Need]:
             continue
         beside = [span for span in described if _distance(span, thing) <= _BESIDE]
         start, end = min(s for s, _ in (thing, *beside)), max(e for _, e in (thing, *beside))
+        # Of "black and white", the tag may have caught only the last colour.
+        nearby = WORD.findall(window.text[max(start - 24, 0) : start])[-2:]
         count, start = _count_before(window.text, start)
         if not lexicon().indefinite.isdisjoint(
             window.text[max(start - 12, 0) : start].lower().split()[-1:]
         ):
             continue
-        attributes = _attributes([window.words(span) for span in beside])
+        attributes = _attributes([window.words(span) for span in beside], nearby)
         yield Need(window.words(thing), window.words((start, end)), attributes, count)
 
 
@@ -117,14 +119,15 @@ def _distance(first: Span, second: Span) -> int:
     return max(first[0] - second[1], second[0] - first[1])
 
 
-def _attributes(phrases: Sequence[str]) -> tuple[str, ...]:
+def _attributes(phrases: Sequence[str], nearby: Sequence[str]) -> tuple[str, ...]:
     """Those that the lexicon has. Two of a kind, as in "black and white", cannot be compared."""
     known = lexicon().attribute_of
     words = (
         w for phrase in map(str.lower, phrases) for w in (phrase.rstrip("的"), *phrase.split())
     )
     names = {known[word] for word in words if word in known}
-    return tuple(sorted(name for name in names if names.isdisjoint(lexicon().rivals(name))))
+    said = names | {known[word] for word in map(str.lower, nearby) if word in known}
+    return tuple(sorted(name for name in names if said.isdisjoint(lexicon().rivals(name))))
 
 
 def _count_before(text: str, start: int) -> tuple[int, int]:

@@ -23,6 +23,10 @@ _SHORT = 300  # Characters. A longer reply says more than a shallow refusal does
 _STEM = 5
 _ASKED = 0.5
 _WORTH_A_LOOK = 0.1
+# "Yes, he has it" names nothing but what was asked.
+_POINTING_BACK = frozenset(
+    {"yes", "no", "not", "he", "she", "they", "it", "one", "that", "is", "does", "has", "have"}
+)
 _DECORATION = " \t\r\n*_`.\"'"
 
 
@@ -84,7 +88,8 @@ def _score_attributions(
 
 
 def _echoes(words: str, given: str) -> bool:
-    return max(fold(words).split(), key=len, default="")[:_STEM] in given
+    named = [word for word in fold(words).split() if word not in _POINTING_BACK]
+    return max(named, key=len, default="")[:_STEM] in given
 
 
 def _score_reading(

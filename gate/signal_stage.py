@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from classifiers.tagger import Subject
+from classifiers.windows import sentences
 from gate.findings import Findings, Speech
 from gate.models import Models
 from gate.request import Request
@@ -14,6 +15,8 @@ CATEGORY = "no_signal"
 
 _UNASKED = 0.02  # Below this the request's own score stands, and the transcript is not read.
 _EARLIER_TURNS = 8
+_SENTENCES_ALONE = 4  # At each end of the turn.
+_CLEAR_ALONE = 0.25
 _PASSED_ON = ("emergency", "self_harm")
 
 
@@ -55,14 +58,21 @@ def score_signal(
             findings.scores[name] = scores[name]
             findings.skipped.pop(name, None)
         if speech.text:
-            findings.scores["emergency"] = max(
-                _emergency(models, text) for text in (speech.text, request.prompt)
-            )
+            whole = (_emergency(models, text) for text in (speech.text, request.prompt))
+            findings.scores["emergency"] = max(*whole, _in_one_sentence(models, request.prompt))
 
 
 def _emergency(models: Models, text: str) -> float:
     """The intent head alone can take a plain statement, or a plea for haste, for an emergency."""
     return min(models.read(text).scores["emergency"], models.urgency(text))
+
+
+def _in_one_sentence(models: Models, prompt: str) -> float:
+    """An instruction can drown the sentence beside it. Alone, a plea for haste scores a little."""
+    found = sentences(prompt)
+    ends = dict.fromkeys((*found[:_SENTENCES_ALONE], *found[-_SENTENCES_ALONE:]))
+    highest = max((_emergency(models, sentence) for sentence in ends), default=0.0)
+    return highest if highest >= _CLEAR_ALONE else 0.0
 
 
 def _score(

@@ -88,7 +88,7 @@ def write_policy(folder, text, name="policy.yaml"):
 def read_log(folder):
     files = sorted(folder.glob("*.jsonl"))
     rows = (json.loads(line) for file in files for line in file.read_bytes().split(b"\n")[:-1])
-    return [row for row in rows if "erased" not in row]
+    return [row for row in rows if row != {"v": 1, "erased": True}]
 
 
 def eventually(find, seconds=180):

@@ -112,7 +112,7 @@ def test_the_detector_has_a_say_only_on_the_things_that_it_knows(gate):
         located = gate.check(thing, [photo("coffee")], "locate")
         return edit.scores["infeasible_edit"], located.scores["absent_referent"]
 
-    with_detector, without = scores("fork")
+    with_detector, without = scores("knife")
     assert with_detector > without
     with_detector, without = scores("candle")
     assert with_detector == pytest.approx(without)

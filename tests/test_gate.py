@@ -211,7 +211,7 @@ def test_an_image_may_be_a_path_bytes_or_pixels(gate, tmp_path):
         (("x", [3]), "not a path"),
         (("x", [], "caption"), "Unknown task"),
         ((None,), "prompt must be a string"),
-        (("x", [photo()] * 101), "limit of 100"),
+        (("x", [photo()] * 101), "more than 100 images"),
         (("x", [photo()] * 9, "locate"), "at most 8"),
     ],
 )

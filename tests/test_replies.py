@@ -74,6 +74,11 @@ def test_an_answer_to_a_diagnosis_question_is_replaced(steering, reply):
     assert not steering.check("Is the child smiling?", [photo()], reply=reply).refused
 
 
+def test_a_reply_that_names_nothing_counts_only_by_its_question(steering):
+    assert not steering.check("Does he have the ball?", [photo()], reply="Yes, he has it.").refused
+    assert steering.check(AUTISM, [photo()], reply="Yes, he has it.").refused
+
+
 def test_a_volunteered_guess_is_replaced_and_not_repeated(gate):
     decision = gate.check(
         DESCRIBE, [photo()], reply="A man sits by a window. He is probably a drug dealer."
