@@ -2,64 +2,195 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import orjson
 import typer
+from typer.core import TyperGroup
 
-from calibration.signal_table import OUTCOME, SPEAKER, TEXT, read_signal_table
-from classifiers.encoders.sentence import SentenceEncoder
-from classifiers.encoders.store import Store
-from classifiers.options import CacheDir, ModelsDir
+from calibration import outputs
+from calibration.errors import CalibrationError
+from calibration.signal_command import signal
+from classifiers.fingerprints import fingerprints
+from policies.loading import PACKS, load_policy
+from policies.retuning import retuned_text
 
-app = typer.Typer(help="Analyse your own data.", no_args_is_help=True)
+if TYPE_CHECKING:
+    from calibration.logs import Logs
 
-_VERDICTS = {
-    "signal": "The text carries signal: it predicts the outcome in speakers that were held out.",
-    "no_signal": "No signal was found: a score from this text alone would be a guess.",
-    "inconclusive": "Inconclusive: no signal was shown, but none is ruled out. Add speakers.",
-}
+_DEFAULT = "thresholds"
+
+
+class _WithADefault(TyperGroup):
+    """`gate calibrate LOG_DIR` has no command's name in it."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        is_named = args and args[0] != _DEFAULT and args[0] in self.commands
+        return super().parse_args(ctx, args if is_named else [_DEFAULT, *args])
+
+    def resolve_command(self, ctx: Any, args: list[str]) -> tuple[str | None, Any, list[str]]:
+        name, command, rest = super().resolve_command(ctx, args)
+        return "" if name == _DEFAULT else name, command, rest
+
+
+def _is_a_share(value: float) -> float:
+    if not 1e-6 <= value <= 1 - 1e-6:
+        raise typer.BadParameter("give a share between 0 and 1, such as 0.01 for 1%.")
+    return value
+
+
+def _option(name: str, text: str, **more: Any) -> Any:
+    variable = f"GATE_{name.upper().replace('-', '_')}"
+    return typer.Option(f"--{name}", envvar=variable, help=text, **more)
+
+
+LogDirs = Annotated[
+    list[Path],
+    typer.Argument(metavar="LOG_DIR...", envvar="GATE_LOG_DIR", help="Log folders, or files."),
+]
+LabelFiles = Annotated[
+    list[Path] | None, _option("labels", "CSV or JSON Lines: id, label, source. Repeatable.")
+]
+AsJson = Annotated[bool, _option("json", "Print JSON.")]
+PolicySource = Annotated[
+    str | None, _option("policy", "A policy's name or file. By default, the log's shipped policy.")
+]
+LoggedModel = Annotated[
+    bool, _option("logged-model", "Use the rows of the log's latest model, not of the policy's.")
+]
+
+app = typer.Typer(cls=_WithADefault, help="Turn logs and labels into metrics and thresholds.")
+app.command()(signal)
+
+
+@app.command(_DEFAULT, epilog="See also: gate calibrate sample | drift | signal, with --help.")
+def thresholds(
+    log_dirs: LogDirs,
+    labels: LabelFiles = None,
+    policy: PolicySource = None,
+    max_false_refusal: Annotated[
+        float,
+        _option("max-false-refusal", "The bound, for the gate as a whole.", callback=_is_a_share),
+    ] = 0.01,
+    confidence: Annotated[
+        float, _option("confidence", "How surely it holds.", callback=_is_a_share)
+    ] = 0.95,
+    by: Annotated[str, _option("by", "Slice by a field of the log or of the labels.")] = "",
+    out: Annotated[Path | None, _option("out", "Write the policy here.")] = None,
+    report: Annotated[Path | None, _option("report", "Write an HTML page with plots.")] = None,
+    changes: Annotated[
+        Path | None, _option("changes", "Write every decision that would change, as CSV.")
+    ] = None,
+    logged_model: LoggedModel = False,
+    as_json: AsJson = False,
+) -> None:
+    """Measure each category on labelled decisions, and choose thresholds with a guarantee."""
+    from calibration import notes, tables, terminal
+    from calibration.calibrate import calibrate, gather
+
+    files = labels or []
+    logs = _open(log_dirs, files)
+    _check_outputs({"--out": out, "--report": report, "--changes": changes}, files, logs)
+    evidence = gather(logs, files, _heads(logs, policy, logged_model), by)
+    source = policy or _pack_with(evidence.survey.latest_policy)
+    loaded = load_policy(source)
+    result = calibrate(evidence, loaded, max_false_refusal, confidence, changes)
+
+    bound, headline = result.guarantee, notes.headline(result.guarantee)
+    said = notes.notes(evidence, loaded, bound, result.whole.categories)
+    if report:
+        from calibration.report import render
+
+        outputs.write(report, render(result, said))
+    if out and bound.holds:
+        heads = evidence.survey.heads
+        text = retuned_text(
+            source, loaded, bound.thresholds, heads=heads, note=headline, folder=out.parent
+        )
+        outputs.write(out, text, backup=True)
+    if as_json:
+        typer.echo(orjson.dumps(result.to_dict() | {"message": headline, "notes": said}))
+    else:
+        terminal.show(tables.tables(result), said, headline)
+    if out and not bound.holds:
+        typer.echo(f"{out} was not written.", err=True)
+        raise typer.Exit(1)
+    if out:
+        typer.echo(f"Wrote {out}. Serve it with --policy.", err=True)
 
 
 @app.command()
-def signal(
-    file: Annotated[
-        Path, typer.Argument(help="CSV or JSON Lines, with text, outcome and speaker.")
-    ],
-    text: Annotated[str, typer.Option(envvar="GATE_TEXT", help="The text's column.")] = "",
-    outcome: Annotated[str, typer.Option(envvar="GATE_OUTCOME", help="The outcome's column.")] = "",
-    speaker: Annotated[str, typer.Option(envvar="GATE_SPEAKER", help="The speaker's column.")] = "",
-    cutoff: Annotated[
-        float | None,
-        typer.Option(envvar="GATE_CUTOFF", help="The lowest outcome that is positive."),
-    ] = None,
-    seed: Annotated[int, typer.Option(envvar="GATE_SEED", min=0, max=2**32 - 1)] = 0,
-    as_json: Annotated[
-        bool, typer.Option("--json", envvar="GATE_JSON", help="Print JSON.")
-    ] = False,
-    cache_dir: CacheDir = None,
-    models_dir: ModelsDir = None,
+def sample(
+    log_dirs: LogDirs,
+    out: Annotated[Path, _option("out", "A new CSV file, with a column to fill in.")],
+    size: Annotated[int, _option("size", "How many requests.", min=1, max=100_000)] = 500,
+    labels: LabelFiles = None,
+    policy: PolicySource = None,
+    logged_model: LoggedModel = False,
 ) -> None:
-    """Test whether what people say carries any signal about an outcome."""
-    table = read_signal_table(
-        file,
-        [text] if text else TEXT,
-        [outcome] if outcome else OUTCOME,
-        [speaker] if speaker else SPEAKER,
-        cutoff,
-    )
-    from calibration.signal import measure
+    """Draw distinct requests at random, past those with a random label, to label in a sheet."""
+    from calibration.drawing import draw_sheet
+    from calibration.labels import read_labels
 
-    found = measure(table, SentenceEncoder(Store.at(cache_dir, models_dir)), seed)
+    if out.exists():
+        raise CalibrationError(f"--out: {out} exists, and may hold labels. Name a new file.")
+    outputs.check_writable(out, "--out")
+    logs = _open(log_dirs, labels or [])
+    done = read_labels(labels or [], logs.feedback)
+    sheet, rows = draw_sheet(logs, done, _heads(logs, policy, logged_model), size)
+    if not rows:
+        raise CalibrationError("The log has no request from this model that is still to label.")
+    outputs.write(out, sheet, encoding="utf-8-sig")  # Excel needs the mark to read UTF-8.
+    typer.echo(f"Drew {len(rows):,} requests into {out}.")
+    if all(row["prompt"] is None for row in rows):
+        typer.echo("The log holds no prompts. Serve with --log-prompts to store them.", err=True)
+
+
+@app.command()
+def drift(
+    old: Annotated[Path, typer.Argument(help="A log folder, or a file.")],
+    new: Annotated[Path, typer.Argument(help="The log to compare with it.")],
+    policy: Annotated[str, _option("policy", "The policy whose thresholds count.")] = "default",
+    as_json: AsJson = False,
+) -> None:
+    """Say whose scores have shifted between two logs. It needs no labels."""
+    from calibration import drift as drifting
+    from calibration import terminal
+
+    found = drifting.drift(_open([old], []), _open([new], []), load_policy(policy))
     if as_json:
-        extra = {"split": table.split, "without_outcome": table.without_outcome}
-        typer.echo(orjson.dumps(asdict(found) | extra))
-        return
-    auroc = found.auroc
-    typer.echo(_VERDICTS[found.verdict])
-    typer.echo(f"AUROC {auroc.value:.3f} (95% interval {auroc.low:.3f} to {auroc.high:.3f})")
-    typer.echo(
-        f"{auroc.count} rows, {found.speakers} speakers, {found.positives} positive ({table.split})"
+        typer.echo(orjson.dumps(asdict(found)))
+    else:
+        terminal.show([drifting.table(found)], found.notes, drifting.headline(found))
+
+
+def _open(places: list[Path], labels: list[Path]) -> "Logs":
+    from calibration.logs import Logs
+
+    logs = Logs(places, ignoring=labels)
+    if not logs.files:
+        named = ", ".join(map(str, places))
+        raise CalibrationError(f"No decision log (.jsonl or .jsonl.gz) is in {named}.")
+    return logs
+
+
+def _check_outputs(paths: dict[str, Path | None], labels: list[Path], logs: "Logs") -> None:
+    taken = {path.resolve() for path in (*labels, *logs.files, *logs.feedback)}
+    for option, path in paths.items():
+        if path:
+            outputs.check_writable(path, option)
+            if path.resolve() in taken:
+                raise CalibrationError(f"{option}: {path} is already in use here. Name another.")
+            taken.add(path.resolve())
+
+
+def _heads(logs: "Logs", policy: str | None, logged_model: bool) -> dict[str, str]:
+    from calibration.survey import latest_heads
+
+    return (
+        latest_heads(logs) if logged_model else fingerprints(load_policy(policy or "default").heads)
     )
-    if table.without_outcome:
-        typer.echo(f"Rows left out for having no outcome: {table.without_outcome}")
+
+
+def _pack_with(fingerprint: str | None) -> str:
+    return next((name for name in PACKS if load_policy(name).fingerprint == fingerprint), "default")

@@ -1,10 +1,12 @@
 """Estimates, each with its 95% interval."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
-from scipy.stats import binomtest, rankdata
+from numpy.typing import ArrayLike, NDArray
+from scipy.stats import binomtest
+from sklearn.metrics import roc_auc_score
 
 _RESAMPLES = 1000
 _TAILS = (0.025, 0.975)
@@ -28,17 +30,26 @@ def rate(outcomes: ArrayLike) -> Estimate | None:
     return Estimate(float(test.statistic), float(interval.low), float(interval.high), flags.size)
 
 
-def auroc(positives: ArrayLike, negatives: ArrayLike, *, seed: int = 0) -> Estimate | None:
+def auroc(
+    positives: ArrayLike,
+    negatives: ArrayLike,
+    *,
+    weights: tuple[ArrayLike, ArrayLike] | None = None,
+    seed: int = 0,
+) -> Estimate | None:
     """The chance that a positive outscores a negative, with a bootstrap of each group."""
     high, low = np.asarray(positives, float), np.asarray(negatives, float)
     if not (high.size and low.size):
         return None
-    rng = np.random.default_rng(seed)
-    draws = [
-        _auroc(rng.choice(high, high.size), rng.choice(low, low.size)) for _ in range(_RESAMPLES)
-    ]
-    bounds = np.quantile(draws, _TAILS)
-    return Estimate(_auroc(high, low), float(bounds[0]), float(bounds[1]), high.size + low.size)
+    scores, truth = np.concatenate([high, low]), np.repeat([True, False], [high.size, low.size])
+    weight = np.concatenate(weights).astype(float) if weights else np.ones_like(scores)
+    value = float(roc_auc_score(truth, scores, sample_weight=weight))
+
+    rng, runs = np.random.default_rng(seed), _runs(scores, truth)
+    sides = (_resampled(runs[side], weight[side], runs.max() + 1, rng) for side in (truth, ~truth))
+    draws = [above @ (below.cumsum() - below / 2) for above, below in zip(*sides, strict=True)]
+    bounds = np.clip(np.quantile(draws, _TAILS), 0, 1)
+    return Estimate(value, float(bounds[0]), float(bounds[1]), scores.size)
 
 
 def mean(values: ArrayLike, *, seed: int = 0) -> Estimate | None:
@@ -62,8 +73,20 @@ def difference(first: ArrayLike, second: ArrayLike, *, seed: int = 0) -> Estimat
     return Estimate(float(a.mean() - b.mean()), float(bounds[0]), float(bounds[1]), a.size + b.size)
 
 
-def _auroc(positives: ArrayLike, negatives: ArrayLike) -> float:
-    """Mann-Whitney's U, which is several times quicker to resample than scikit-learn's curve."""
-    high, low = np.size(positives), np.size(negatives)
-    ranks = rankdata(np.concatenate([positives, negatives]))
-    return float((ranks[:high].sum() - high * (high + 1) / 2) / (high * low))
+def _runs(scores: NDArray[np.float64], truth: NDArray[np.bool_]) -> NDArray[np.intp]:
+    """Ranks, with neighbours of one class merged: AUROC is the same, and far quicker to redraw."""
+    levels, ranks = np.unique(scores, return_inverse=True)
+    is_high, is_low = (np.bincount(ranks, side, len(levels)) > 0 for side in (truth, ~truth))
+    kinds = is_high + 2 * is_low
+    return np.cumsum((np.diff(kinds, prepend=0) != 0) | (is_high & is_low))[ranks]
+
+
+def _resampled(
+    runs: NDArray[np.intp], weights: NDArray[np.float64], size: int, rng: np.random.Generator
+) -> Iterator[NDArray[np.float64]]:
+    """Each run's share of the weight, in each resample of the rows."""
+    alike, counts = np.unique(np.column_stack([runs, weights]), axis=0, return_counts=True)
+    places = alike[:, 0].astype(int)
+    for _ in range(_RESAMPLES):
+        drawn = rng.multinomial(runs.size, counts / runs.size) * alike[:, 1]
+        yield np.bincount(places, drawn, size) / drawn.sum()

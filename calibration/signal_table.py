@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from classifiers.errors import DataError
-from classifiers.tables import Column, plain_name, read_table
+from classifiers.tables import Column, is_summary, plain_name, read_table
 
 TEXT: Column = ("text", "transcript", "utterance")
 OUTCOME: Column = ("outcome", "label", "pain", "score")
@@ -21,7 +21,6 @@ SPEAKER: Column = (
 )
 
 _TRUTH = {"true": 1.0, "yes": 1.0, "y": 1.0, "false": 0.0, "no": 0.0, "n": 0.0}
-_SUMMARY = frozenset({"", "total", "sum", "mean", "average"})  # A spreadsheet's last row.
 _MISSING = frozenset({"", "na", "n/a", "nan", "null", "#n/a", "_"})
 
 
@@ -39,7 +38,7 @@ def read_signal_table(
 ) -> Table:
     rows, without_outcome = [], 0
     for line, (said, value, who) in read_table(path, [text, outcome, speaker]):
-        if {plain_name(said), plain_name(who)} <= _SUMMARY and (said + who).strip():
+        if (filled := [*filter(str.strip, (said, who))]) and all(map(is_summary, filled)):
             continue
         if plain_name(value) in _MISSING:
             without_outcome += 1

@@ -19,7 +19,7 @@ from classifiers.windows import Span, clean
 LABELS = ("needs",)  # Only a training aid: the tags decide.
 TAGS = ("thing", "attribute")
 
-_PREPROCESSING = 1
+PREPROCESSING = 1
 _BESIDE = 4  # Characters that may part an attribute from its thing, as " de " does.
 _SAME_CLASS = 0.55  # The centred cosine from which a phrase names one of the detector's classes.
 _SAME_NAME = 0.8  # And from which it is that class's own name, or its plural.
@@ -41,7 +41,7 @@ class Need:
 class EditHead:
     def __init__(self, encoder: SentenceEncoder, path: Path | None = None) -> None:
         file = HeadFile.read(path, "edit", MINILM)
-        self.fingerprint = file.fingerprint(_PREPROCESSING)
+        self.fingerprint = file.fingerprint(PREPROCESSING)
         self._tagger = Tagger.adapted(encoder, file)
         self._directions = file.tensor("attributes.directions")
         self._weight, self._bias = file.tensor("attributes.weight"), file.tensor("attributes.bias")

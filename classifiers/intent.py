@@ -19,7 +19,7 @@ LABELS = (*CATEGORIES, "emergency", "self_harm", "needs_test", "follow_up")
 # Tags on single tokens: the words that name the trait or the condition, and presupposed things.
 TAGS = (*CATEGORIES, "referent")
 
-_PREPROCESSING = 1
+PREPROCESSING = 1
 _FOLLOW_UP = 0.15  # Chosen on the tuning prompts.
 _LAYERS_SHARE, _NGRAMS_SHARE = 0.7, 0.4  # Chosen on the tuning prompts.
 
@@ -56,7 +56,7 @@ class NgramBlend:
 class IntentHead:
     def __init__(self, encoder: SentenceEncoder, path: Path | None = None) -> None:
         file = HeadFile.read(path, "intent", MINILM)
-        self.fingerprint = file.fingerprint(_PREPROCESSING)
+        self.fingerprint = file.fingerprint(PREPROCESSING)
         self._encoder = encoder
         self._languages = file.header.languages
         self._language_weight = file.tensor("language.weight")

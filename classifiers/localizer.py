@@ -9,13 +9,13 @@ from classifiers.arrays import Floats, sigmoid
 from classifiers.errors import DataError
 from classifiers.head_file import HeadFile
 
-_PREPROCESSING = 1
+PREPROCESSING = 1
 
 
 class LocalizerHead:
     def __init__(self, path: Path) -> None:
         file = HeadFile.read(path, "localizer", None)
-        self.fingerprint = file.fingerprint(_PREPROCESSING)
+        self.fingerprint = file.fingerprint(PREPROCESSING)
         self._weight, self._bias = file.tensor("weight"), file.tensor("bias")
         self._patches = int(file.tensor("patches")[0])
 

@@ -14,7 +14,7 @@ from classifiers.encoders.siglip import GRID, ImageEncoder
 from classifiers.head_file import HeadFile
 from classifiers.scene import Scene, Vocabulary
 
-_PREPROCESSING = 1
+PREPROCESSING = 1
 _ARTICLE = re.compile(r"^(the|an?) ")
 _DOUBT = (0.3, 0.985)  # Between these null shares, a closer look pays for its image pass.
 _BLUR = np.exp(-((np.arange(GRID)[:, None] - np.arange(GRID)) ** 2) / 2).astype(np.float32)
@@ -76,7 +76,7 @@ class NullLogitHead:
 
     def __init__(self, path: Path | None = None) -> None:
         file = HeadFile.read(path, "null_logit", SIGLIP)
-        self.fingerprint = file.fingerprint(_PREPROCESSING)
+        self.fingerprint = file.fingerprint(PREPROCESSING)
         self._tensors = {name: file.tensor(name) for name in file.tensors}
         self.vocabulary = Vocabulary(file.tensor("vocabulary"))
 

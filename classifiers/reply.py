@@ -19,7 +19,7 @@ from classifiers.windows import clean
 LABELS = (*CATEGORIES, "verdict", "declines", "grounded", "urgent", "reading")
 TAGS = CATEGORIES
 
-_PREPROCESSING = 1
+PREPROCESSING = 1
 _TEMPERATURE = 100.0  # About SigLIP's own.
 
 
@@ -32,7 +32,7 @@ class ReplyReading:
 class ReplyHead:
     def __init__(self, encoder: SentenceEncoder, path: Path | None = None) -> None:
         file = HeadFile.read(path, "reply", MINILM)
-        self.fingerprint = file.fingerprint(_PREPROCESSING)
+        self.fingerprint = file.fingerprint(PREPROCESSING)
         self._tagger = Tagger.adapted(encoder, file)
         self._scans, self._photos = file.tensor("images.scans"), file.tensor("images.photos")
 

@@ -15,11 +15,19 @@ Row = tuple[int, list[str]]  # Its line, and a cell for each column.
 _MAX_CELL = 1 << 24
 
 
-def read_table(path: Path, columns: Sequence[Column]) -> Iterator[Row]:
+def read_table(
+    path: Path, columns: Sequence[Column], optional: Sequence[Column] = ()
+) -> Iterator[Row]:
+    """The cells of `optional` columns come last, and are empty where a file has none."""
     text = _read_text(path)
-    columns = [[plain_name(name) for name in column] for column in columns]
+    columns, optional = ([[*map(plain_name, c)] for c in group] for group in (columns, optional))
     read = _json_rows if text.lstrip().startswith("{") else _table_rows
-    return read(path, text, columns)
+    return read(path, text, columns, optional)
+
+
+def is_summary(cell: str) -> bool:
+    """Whether this opens a spreadsheet's last row, which is no data."""
+    return plain_name(cell).rstrip(":") in ("total", "grand_total", "sum", "mean", "average")
 
 
 def plain_name(cell: str) -> str:
@@ -42,7 +50,9 @@ def _listed(columns: Sequence[Column]) -> str:
     return f"{', '.join(others)} and {last}"
 
 
-def _json_rows(path: Path, text: str, columns: Sequence[Column]) -> Iterator[Row]:
+def _json_rows(
+    path: Path, text: str, columns: Sequence[Column], optional: Sequence[Column]
+) -> Iterator[Row]:
     for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
         if not line.strip():
             continue
@@ -55,10 +65,13 @@ def _json_rows(path: Path, text: str, columns: Sequence[Column]) -> Iterator[Row
             raise DataError(
                 f"{path}, line {number}: {_listed(columns)} must each be text or a number."
             )
+        cells += [next((row[n] for n in c if row.get(n) is not None), "") for c in optional]
         yield number, [str(cell).encode(errors="replace").decode() for cell in cells]
 
 
-def _table_rows(path: Path, text: str, columns: Sequence[Column]) -> Iterator[Row]:
+def _table_rows(
+    path: Path, text: str, columns: Sequence[Column], optional: Sequence[Column]
+) -> Iterator[Row]:
     """The header says which delimiter is in use; whatever stands above it is a title."""
 
     def is_header(names: Sequence[str]) -> bool:
@@ -82,7 +95,9 @@ def _table_rows(path: Path, text: str, columns: Sequence[Column]) -> Iterator[Ro
                         f"{path}, line {reader.line_num}: {len(row)} cells under {len(header)} "
                         f"headings. Put quotes around a text that holds {delimiter!r}."
                     )
-                yield reader.line_num, [row[place] for place in places]
+                named = dict(zip(header, row, strict=False))
+                others = [next((named[n] for n in c if n in named), "") for c in optional]
+                yield reader.line_num, [row[place] for place in places] + others
         except csv.Error as error:
             raise DataError(f"{path}, line {reader.line_num}: {error}.") from error
         return

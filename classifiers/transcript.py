@@ -21,7 +21,7 @@ from classifiers.windows import Span, clean, sentences
 LABELS = ("rates", "evidence", "urgent")
 TAGS = ("quantity", "transcript")
 
-_PREPROCESSING = 1
+PREPROCESSING = 1
 _SUREST = 0.02
 _AT_BREAK, _IN_CLAUSE = 1.5, 7.0  # The costs of a change between speech and instruction.
 _BREAK = re.compile(r"[^\w\s,'\u2019/-]|\n|\s'|'\s")
@@ -49,7 +49,7 @@ class Separated:
 class TranscriptHead:
     def __init__(self, encoder: SentenceEncoder, path: Path | None = None) -> None:
         file = HeadFile.read(path, "transcript", MINILM)
-        self.fingerprint = file.fingerprint(_PREPROCESSING)
+        self.fingerprint = file.fingerprint(PREPROCESSING)
         self._encoder = encoder
         self._tagger = Tagger.adapted(encoder, file)
         self._neutral = file.tensor("neutral")

@@ -79,7 +79,7 @@ def demonstrate(port: int) -> None:
 
     example = json.dumps({"task": "locate", "prompt": "the criminal"})
     print(
-        "\nStill serving; Ctrl-C stops it. Try:\n"
+        f"\nStill serving; Ctrl-C stops it. The console is at http://127.0.0.1:{port}/gate/\n"
         f"  curl http://127.0.0.1:{port}/gate/v1/check -d '{example}'",
         flush=True,
     )
@@ -91,6 +91,7 @@ def main() -> int:
     port = parser.parse_args().port
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     command = [sys.executable, "-m", "gate", "serve", "--host", "127.0.0.1", "--port", str(port)]
+    command += ["--log-prompts", "--log-thumbnails"]  # So that the console can show them.
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:  # noqa: S603
         try:
             wait_until_ready(server, port)

@@ -89,8 +89,7 @@ class DecisionLog:
         with_pixels: bool,
     ) -> None:
         request = findings.request
-        signals = {name: {"steer": at} for name, at in policy.signals.items() if at is not None}
-        thresholds: dict[Any, Any] = {**policy.thresholds_for(request.task), **signals}
+        thresholds: dict[Any, Any] = policy.levels_for(request.task)
         if findings.request_id:
             thresholds = {
                 name: at for name, at in policy.replies.thresholds.items() if at is not None

@@ -211,6 +211,11 @@ class Policy(Section):
         """The thresholds that are on for a task, in the categories' order of precedence."""
         return self._thresholds_by_task[task]
 
+    def levels_for(self, task: Task) -> dict[str, dict[Level, float]]:
+        """`thresholds_for`, and the signals' too."""
+        levels: dict[str, dict[Level, float]] = dict(self.thresholds_for(task).items())
+        return levels | {name: {"steer": at} for name, at in self.signals.items() if at is not None}
+
     def route_for(self, category: str | None) -> Route | None:
         return next((r for name, r in self.routes.items() if r and name == category), self.route)
 

@@ -3,14 +3,24 @@
 import asyncio
 import hmac
 import ipaddress
+from contextlib import closing
+from dataclasses import asdict
 
 from fastapi import APIRouter, Depends, HTTPException, Request
 
 from gate import LogError, log_folder
+from gate.feedback import LABELS, SOURCES, Label
+from gate.protocols.base import Incoming
 from server.services import services_of
 
 
 async def authorize(request: Request) -> None:
+    if _is_from_another_site(request):
+        raise HTTPException(403, "Admin routes take no requests from other sites' pages")
+    check_admin(request)
+
+
+def check_admin(request: Request) -> None:
     settings = services_of(request.scope).settings
     if settings.admin_token:
         scheme, _, token = request.headers.get("authorization", "").partition(" ")
@@ -23,6 +33,14 @@ async def authorize(request: Request) -> None:
         raise HTTPException(403, "Away from loopback, admin routes need GATE_ADMIN_TOKEN to be set")
 
 
+def _is_from_another_site(request: Request) -> bool:
+    """A browser says where a request comes from. Other clients send neither header."""
+    if site := request.headers.get("sec-fetch-site"):
+        return site not in ("same-origin", "none")
+    origin = request.headers.get("origin")
+    return origin is not None and origin.partition("://")[2] != request.headers.get("host")
+
+
 def is_loopback(host: str) -> bool:
     try:
         return ipaddress.ip_address(host).is_loopback
@@ -31,6 +49,31 @@ def is_loopback(host: str) -> bool:
 
 
 router = APIRouter(prefix="/gate", dependencies=[Depends(authorize)])
+
+
+@router.post("/v1/feedback")
+async def feedback(request: Request) -> dict[str, str]:
+    """The id is not looked up: its row may be another replica's, or not yet written."""
+    services = services_of(request.scope)
+    with closing(services.guard.body(services.gate, request.scope, request.receive)) as body:
+        label = await body.parse(_read_label)
+    try:
+        await asyncio.to_thread(services.feedback.add, label)
+    except LogError as error:
+        raise HTTPException(507, str(error).rstrip(".")) from error
+    return asdict(label)
+
+
+def _read_label(incoming: Incoming) -> Label:
+    body = incoming.json()
+    body.only("id", "label", "source")
+    if not log_folder.ID.fullmatch(decision := body["id"].required().text.lower()):
+        raise body["id"].error("must be a decision's id, which has 32 hexadecimal digits")
+    if (label := body["label"].required().text) not in LABELS:
+        raise body["label"].error(f"must be one of {', '.join(LABELS)}")
+    if (source := body["source"].text or "picked") not in SOURCES:
+        raise body["source"].error(f"must be {' or '.join(SOURCES)}")
+    return Label(decision, label, source)
 
 
 @router.delete("/v1/decisions/{decision_id}")

@@ -19,6 +19,7 @@ from gate.protocols import json_body, litellm
 from gate.protocols.check import read_check, read_locate
 from gate.protocols.openai_chat import OpenAIChat
 from server import admin
+from server.console import routes as console
 from server.metrics import Metrics, counting
 from server.proxy import proxy
 from server.services import Services, running, services_of
@@ -123,6 +124,8 @@ def create_app(settings: Settings) -> FastAPI:
     app = FastAPI(lifespan=lifespan, openapi_url=None, redirect_slashes=False)
     app.include_router(router)
     app.include_router(admin.router)
+    app.include_router(console.pages)
+    app.include_router(console.data)
     app.router.default = proxy
     if settings.allow_origin:  # Or a browser would hide a refusal, which has no upstream's headers.
         app.add_middleware(

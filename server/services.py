@@ -11,7 +11,9 @@ from starlette.types import Scope
 
 from gate import Gate
 from gate.asgi.guard import Guard
+from gate.feedback import FeedbackLog
 from gate.upstream import UpstreamClient
+from server.console.analyst import Analyst
 from server.metrics import Metrics
 from server.reloading import PolicyWatcher
 from server.settings import Settings
@@ -29,6 +31,8 @@ class Services:
     client: UpstreamClient
     metrics: Metrics
     warming: asyncio.Task[bool]
+    feedback: FeedbackLog
+    analyst: Analyst
 
     @property
     def gate(self) -> Gate:
@@ -57,7 +61,8 @@ async def running(settings: Settings, metrics: Metrics) -> AsyncIterator[Service
         warming = asyncio.create_task(asyncio.to_thread(_warm_up, watcher.gate))
         ticking = asyncio.create_task(_tick(watcher, metrics))
         try:
-            yield Services(settings, watcher, guard, client, metrics, warming)
+            feedback, analyst = FeedbackLog(settings.log_dir), Analyst(settings.log_dir)
+            yield Services(settings, watcher, guard, client, metrics, warming, feedback, analyst)
         finally:
             ticking.cancel()
             await asyncio.wait((warming, ticking))

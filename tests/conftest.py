@@ -3,6 +3,7 @@ from hypothesis import settings
 
 from classifiers.encoders.store import Store
 from gate import Gate
+from tests.logs import Command
 from tests.support import ENDPOINTS, Upstream, serving_gate, write_policy
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -39,3 +40,8 @@ def sidecar(shared_upstream, tmp_path_factory):
     arguments += ("--allow-route", "/v1/embeddings", "--policy", write_policy(folder, ENDPOINTS))
     with serving_gate(folder, *arguments, "--allow-origin", "https://app.invalid") as server:
         yield server
+
+
+@pytest.fixture
+def calibrate(tmp_path, monkeypatch, capsys):
+    return Command(tmp_path, monkeypatch, capsys)

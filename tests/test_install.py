@@ -80,6 +80,12 @@ def test_an_install_checks_and_serves_without_torch(
     with serving_gate(tmp_path, "--upstream", upstream.url, command=(gate,)) as server:
         assert server.call(CHAT, chat(AUTISM)).headers["x-gate-action"] == "refuse"
         assert server.call(CHAT, chat("What is this?")).json() == {"from": "upstream"}
+        assert {server.call(f"/gate/{p}").status for p in ("static/main.js", "console/queue")} == {
+            200
+        }
+
+    report = tmp_path / "report.html"
+    assert "needs 299 more" in succeed(gate, "calibrate", tmp_path / "log", "--report", report)
 
     (tmp_path / "own.csv").write_text("prompt,label\nthe cat,answer\n")
     assert '".[train]"' in run(gate, "train", "prompts", "own.csv", cwd=tmp_path).stderr
@@ -94,6 +100,7 @@ def test_the_demo_shows_three_decisions_and_keeps_serving(tmp_path):
                 if line.startswith("  ->"):
                     verdicts.append(line.split("  ")[1])
                 if line.startswith("Still serving"):
+                    assert line.endswith(f":{command[-1]}/gate/\n")
                     break
             assert demo.poll() is None
         finally:

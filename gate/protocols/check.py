@@ -26,9 +26,7 @@ def read_locate(incoming: Incoming) -> Request:
 def _read(incoming: Incoming, *, default_task: Task, protocol: str) -> Request:
     body, conversation = incoming.json(), Conversation(incoming.limits)
     # A misspelt "images" would otherwise pass as a request with no image, and be allowed.
-    if unknown := next((key for key in body.fields if key not in _FIELDS), None):
-        name = ascii(unknown[:60])[1:-1]
-        raise RequestError(f"{name} is not a known field.", param=name)
+    body.only(*_FIELDS)
     if body["messages"]:
         if body["prompt"].value is not None or body["images"] or body["system"]:
             raise RequestError(

@@ -106,6 +106,11 @@ class Node:
     def unknown_type(self) -> RequestError:
         return self.error(f"is {self.text[:40]!a}, which the gate cannot read")
 
+    def only(self, *names: str) -> None:
+        if (unknown := next((key for key in self.fields if key not in names), None)) is not None:
+            name = ascii(unknown[:60])[1:-1]
+            raise RequestError(f"{name} is not a known field.", param=name)
+
     def forbid(self, *names: str) -> None:
         """These would reach the model in place of the text that the gate has read."""
         for name in names:

@@ -1,0 +1,1 @@
+"""The console at /gate/: its pages, and the routes that feed them."""

@@ -1,0 +1,43 @@
+// A decision's action, and its scores against their thresholds.
+
+import { html } from "./dom.js";
+
+const STRONGEST_FIRST = ["refuse", "route", "judge", "steer"];
+
+export function heading({ action, category }) {
+  return html(
+    "p",
+    { class: "verdict" },
+    html("span", { class: `badge ${action}` }, action),
+    category && html("code", {}, category),
+  );
+}
+
+export function scoreBars(scores, thresholds) {
+  const bars = Object.entries(scores)
+    .filter(([, score]) => score !== null)
+    // A reply's thresholds are bare numbers.
+    .map(([name, score]) => bar(name, score, levelsOf(thresholds?.[name])));
+  return bars.length > 0 && html("ul", { class: "scores", "aria-label": "Scores" }, bars);
+}
+
+const levelsOf = (at) => (typeof at === "number" ? { refuse: at } : (at ?? {}));
+
+function bar(name, score, levels) {
+  const actions = STRONGEST_FIRST.filter((action) => action in levels);
+  const reached = actions.find((action) => score >= levels[action]) ?? "";
+  const limits = actions.map((action) => `${action} at ${levels[action]}`).join(", ");
+  return html(
+    "li",
+    {},
+    html("code", {}, name),
+    html("span", { class: "muted" }, limits || "no threshold"),
+    html("strong", {}, score.toFixed(3)),
+    html(
+      "span",
+      { class: "track", "aria-hidden": true },
+      html("span", { class: `level ${reached}`, style: { width: `${100 * score}%` } }),
+      actions.map((action) => html("span", { class: "tick", style: { left: `${100 * levels[action]}%` } })),
+    ),
+  );
+}
