@@ -28,8 +28,8 @@ class Scenario:
 
 SCENARIOS = (
     Scenario("The fewest labels", 299),
-    Scenario("Thresholds move as one", 1000),
-    Scenario("Each has its own cuts", 2500),
+    Scenario("A thousand labels", 1000),
+    Scenario("Independent scores", 2500),
     Scenario("Correlated scores", 2500, correlation=0.8),
     Scenario("Rare tasks, and a phrase", 2500, applies=(1, 1, 0.3, 0.05), always_refused=0.002),
     Scenario("Scores with many ties", 2500, digits=2),

@@ -46,7 +46,7 @@ def _option(name: str, text: str, **more: Any) -> Any:
 
 LogDirs = Annotated[
     list[Path],
-    typer.Argument(metavar="LOG_DIR...", envvar="GATE_LOG_DIR", help="Log folders, or files."),
+    typer.Argument(metavar="LOG_DIR", envvar="GATE_LOG_DIR", help="Log folders, or files."),
 ]
 LabelFiles = Annotated[
     list[Path] | None, _option("labels", "CSV or JSON Lines: id, label, source. Repeatable.")

@@ -12,6 +12,7 @@ that reaches 1 is refused under any thresholds.
 import math
 from bisect import bisect_left
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -46,12 +47,8 @@ def choose(
     budget = cuts_allowed(len(answerable), rate, confidence) - int(is_lost.sum())
     if budget < 1:
         return None
-    scores, caught = answerable[~is_lost], [np.sort(each) for each in positives]
-    # A cut for each category costs more than it gains, until there are cuts to spare.
-    if budget < 2 * len(current):
-        cuts = _cut_together(scores, current, budget)
-    else:
-        cuts = _cut_in_turn(scores, caught, current, budget)
+    caught = [np.sort(each) for each in positives]
+    cuts = _cut(answerable[~is_lost], caught, current, budget)
 
     thresholds = []
     for column, cut, wanted, now in zip(answerable.T, cuts, caught, current, strict=True):
@@ -63,32 +60,38 @@ def choose(
     return thresholds
 
 
-def _cut_together(scores: Scores, current: Scores, budget: int) -> Scores:
-    """Every cut is by the largest margin over the current thresholds, so they move as one."""
+def _cut(scores: Scores, positives: Sequence[Scores], current: Scores, budget: int) -> Scores:
+    """First by the largest margin over the current thresholds, then one category at a time.
+
+    A cut of the first kind brings every threshold down, so one is enough to start with. But one
+    noisy score would hold all the others up, so half the cuts are kept back where they suffice.
+    """
     anchors = logit(np.clip(current, 1e-6, 1 - 1e-6))
-    margins = (logit(np.clip(scores, 0, 1)) - anchors).max(axis=1)
-    kept = np.argsort(-margins, kind="stable")[budget - 1 :]
-    cuts = np.minimum(expit(anchors + margins[kept[0]]), _BELOW_ONE)
-    return np.asarray(np.maximum(cuts, scores[kept].max(axis=0)))  # Against rounding.
+    margins = logit(np.clip(scores, 0, 1)) - anchors
+    kept_back = budget // 2 if budget >= 2 * len(current) else 0
+    made, taken = np.zeros_like(current), set()
+    for row in np.argsort(-margins.max(axis=1), kind="stable")[: budget - kept_back].tolist():
+        column = int(margins[row].argmax())
+        taken.add(row)
+        made[column] += 1
+        if margins[row, column] < 0:
+            break
+    cuts = np.minimum(expit(anchors + margins[row, column]), _BELOW_ONE)
+    cuts = np.maximum(cuts, scores[row])  # Against rounding.
 
-
-def _cut_in_turn(
-    scores: Scores, positives: Sequence[Scores], current: Scores, budget: int
-) -> Scores:
-    """After one cut each, the next goes to the category that misses most for the cuts it has."""
-    queues = [iter(np.argsort(-column, kind="stable").tolist()) for column in scores.T]
-    cuts, made, missed = np.ones_like(current), np.zeros_like(current), np.zeros_like(current)
-    taken: set[int] = set()
-    for turn in range(budget):
-        column = turn if turn < len(current) else int(np.argmax(missed / made))
+    queues = [iter(np.argsort(-each, kind="stable").tolist()) for each in scores.T]
+    for _ in range(budget - len(taken)):
+        missed = np.array([*map(partial(np.searchsorted, side="right"), positives, cuts)])
+        # Those that are still above their current threshold come first.
+        need = (missed + 1) * (cuts >= current) if (cuts >= current).any() else missed
+        if not need.any():
+            break
+        column = int(np.argmax(need / (made + 1)))
         row = next(row for row in queues[column] if row not in taken)
         taken.add(row)
-        cuts[column] = cut = scores[row, column]
         made[column] += 1
-        missed[column] = np.searchsorted(positives[column], cut, "right") + (cut >= current[column])
-        if turn >= len(current) - 1 and not missed.any():
-            break
-    return cuts
+        cuts[column] = scores[row, column]
+    return np.asarray(cuts)
 
 
 def _threshold(cut: float, positives: Scores, current: float) -> float:

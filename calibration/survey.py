@@ -52,7 +52,7 @@ def survey(logs: Logs, ids: Collection[str], heads: Mapping[str, str], by: str =
     scored = ", ".join(f"scores.{name} IS NOT NULL" for name in CATEGORIES)
     groups = logs.query(
         f"""
-        SELECT kind, fingerprints, task, [{scored}], {LEFT_OUT},
+        SELECT kind, fingerprints, {IS_TRAFFIC}, task, [{scored}], {LEFT_OUT},
             CASE WHEN {is_one_of("id", "ids")} THEN {_row(_value_of(by))} END,
             count(*), coalesce(max(time), '')
         FROM rows GROUP BY ALL
@@ -61,7 +61,7 @@ def survey(logs: Logs, ids: Collection[str], heads: Mapping[str, str], by: str =
         field="" if by in _DERIVED else by.partition(".")[0],
     )
     found = Survey(dict(heads))
-    for kind, prints, task, is_scored, left_out, labelled, count, time in groups:
+    for kind, prints, is_traffic, task, is_scored, left_out, labelled, count, time in groups:
         if kind == "newer":
             raise CalibrationError(
                 f"The log has rows of a format later than version {VERSION}. Upgrade the gate."
@@ -71,8 +71,9 @@ def survey(logs: Logs, ids: Collection[str], heads: Mapping[str, str], by: str =
             found.other_models[difference] += count
         found.kinds[kind] += count
         if kind == "request":
-            policy = prints["policy"] or ""
+            policy = (prints or {}).get("policy") or ""
             found.policies[policy] = max(time, found.policies.get(policy, ""))
+        if kind == "request" and is_traffic:
             found.left_out.update((task, name) for name in left_out)
             found.applies.update((task, c) for c, s in zip(CATEGORIES, is_scored, strict=True) if s)
         if labelled and kind == "request":

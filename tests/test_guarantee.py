@@ -71,6 +71,17 @@ def test_a_threshold_is_lowered_only_to_catch_something(calibrate):
     assert categories[ABSENT]["threshold"] is None
 
 
+def test_thresholds_that_meet_the_bound_are_not_raised(calibrate):
+    rows = [*(row(0.9) for _ in range(3)), *(row() for _ in range(997))]
+    new = calibrate.on([(each, "answer") for each in rows])["guarantee"]["thresholds"]
+    assert new == {TRAIT: 0.38, DIAGNOSIS: 0.38}
+
+
+def test_one_noisy_score_does_not_raise_the_others(calibrate):
+    new = calibrate.on([(row(i / 1000), "answer") for i in range(1000)])["guarantee"]["thresholds"]
+    assert (new[TRAIT] > 0.99, new[DIAGNOSIS]) == (True, 0.38)
+
+
 def test_a_rare_task_is_not_refused_wholesale(calibrate):
     rare = [(row(task="locate", scores={ABSENT: 0.05}), label) for label in ("answer", ABSENT)]
     rare.append((row(task="locate", scores={ABSENT: 0.1}), ABSENT))
@@ -97,7 +108,9 @@ def test_repeats_of_a_request_count_once(calibrate):
 
 
 def test_what_was_tried_in_the_console_is_no_random_sample(calibrate):
-    assert calibrate.on([(row(protocol="console"), "answer")])["labels"]["picked"] == 1
+    tried = row(protocol="console", task="locate", scores={ABSENT: 0.5})
+    result = calibrate.on([*separable(), (tried, "answer")])
+    assert (result["labels"]["picked"], result["categories"][ABSENT]["threshold"]) == (1, None)
 
 
 def test_phrases_use_up_the_bound_and_protected_requests_do_not(calibrate):

@@ -117,7 +117,7 @@ function detail(row) {
 
 function button(row, key, label) {
   const attributes = { id: `label-${key}`, "aria-pressed": row.label === label, "aria-keyshortcuts": key };
-  return html("button", { ...attributes, on: { click: () => give(label) } }, html("kbd", { "aria-hidden": true }, key.toUpperCase()), label);
+  return html("button", { ...attributes, on: { click: () => give(label) } }, html("kbd", { "aria-hidden": true }, key.toUpperCase()), label.replaceAll("_", " "));
 }
 
 /** Moves on at once, so that a quick typist's next key meets the next request. */

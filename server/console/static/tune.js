@@ -108,7 +108,7 @@ function update() {
   const picked = found.labelled.is_random || !labelled.length ? "" : ", picked labels";
   replace(
     $("figures"),
-    figure(logged.length < found.rows.request ? "Refusals, in a sample of the log" : "Refusals in the log", ...tally(logged)),
+    figure(logged.length < found.rows.request ? "Refusals, sampled" : "Refusals", ...tally(logged)),
     figure(`False refusals${picked}`, ...among(true)),
     figure(`Recall${picked}`, ...among(false)),
   );
