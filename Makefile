@@ -2,6 +2,7 @@ PYTHON ?= python3
 PORT ?= 8080
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+BROWSER_FOUND := $(shell for name in $${CHROMIUM:-chromium} chromium-browser google-chrome; do command -v $$name; done)
 
 .PHONY: run test lint format
 
@@ -10,6 +11,7 @@ run: .venv/.serving
 	$(BIN)/python examples/demo.py --port $(PORT)
 
 test: .venv/.dev .venv/.litellm
+	@$(if $(BROWSER_FOUND),true,$(BIN)/playwright install --only-shell chromium)
 	$(BIN)/gate models pull
 	$(BIN)/pytest
 

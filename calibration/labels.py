@@ -36,7 +36,8 @@ def read_labels(files: Iterable[Path], feedback: Iterable[Path], by: str = "") -
 
 def _read_file(path: Path, by: str, labels: Labels) -> None:
     optional = [("source",), ("v",), (by,) if by else ()]
-    for line, (decision, label, source, version, value) in read_table(path, _COLUMNS, optional):
+    rows = read_table(path, _COLUMNS, optional, ascii_only=not by)
+    for line, (decision, label, source, version, value) in rows:
         place, decision = f"{path}, line {line}", decision.strip().lower()
         if is_summary(decision):
             continue

@@ -16,10 +16,17 @@ _MAX_CELL = 1 << 24
 
 
 def read_table(
-    path: Path, columns: Sequence[Column], optional: Sequence[Column] = ()
+    path: Path,
+    columns: Sequence[Column],
+    optional: Sequence[Column] = (),
+    *,
+    ascii_only: bool = False,
 ) -> Iterator[Row]:
-    """The cells of `optional` columns come last, and are empty where a file has none."""
-    text = _read_text(path)
+    """The cells of `optional` columns come last, and are empty where a file has none.
+
+    With `ascii_only` the columns hold no other text, so the rest may be in any code page.
+    """
+    text = _read_text(path, "replace" if ascii_only else "strict")
     columns, optional = ([[*map(plain_name, c)] for c in group] for group in (columns, optional))
     read = _json_rows if text.lstrip().startswith("{") else _table_rows
     return read(path, text, columns, optional)
@@ -34,10 +41,11 @@ def plain_name(cell: str) -> str:
     return re.sub(r"[\s-]+", "_", cell.strip().lower())
 
 
-def _read_text(path: Path) -> str:
+def _read_text(path: Path, errors: str) -> str:
     try:
         data = path.read_bytes()
-        return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+        is_wide = data[:2] in (b"\xff\xfe", b"\xfe\xff")
+        return data.decode("utf-16" if is_wide else "utf-8-sig", errors)
     except OSError as error:
         raise DataError(f"Cannot read {path}: {error.strerror}.") from error
     except UnicodeDecodeError as error:

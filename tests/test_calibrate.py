@@ -119,6 +119,7 @@ SAVED = {
     "a title and blank rows": lambda text: "March labels,,\n\n" + text.replace("\n", "\n,,\n"),
     "capitals": lambda text: text.upper().replace("_", " "),
     "tabs and a total": lambda text: text.replace(",", "\t") + "Total\t320\t\n",
+    "a code page": lambda text: text.replace("\n", ",caf\udce9\n"),
     "JSON Lines": lambda text: "\n".join(map(json.dumps, csv.DictReader(text.splitlines()))),
 }
 
@@ -127,7 +128,7 @@ SAVED = {
 def test_labels_as_a_spreadsheet_saves_them_read_like_clean_ones(calibrate, save):
     files = calibrate.files(separable())
     expected = calibrate.json(*files)
-    files[2].write_bytes(save(files[2].read_text()).encode())
+    files[2].write_bytes(save(files[2].read_text()).encode(errors="surrogateescape"))
     assert calibrate.json(*files) == expected
 
 
