@@ -12,7 +12,7 @@ from classifiers.encoders.sentence import SentenceEncoder
 from classifiers.encoders.siglip import PATCHES
 from classifiers.head_file import HeadFile
 from classifiers.lexicon import WORD, lexicon
-from classifiers.scene import SCALES, Scene
+from classifiers.scene import SCALES
 from classifiers.tagger import Tagger, Window
 from classifiers.windows import Span, clean
 
@@ -52,9 +52,9 @@ class EditHead:
         found = (need for window in self._tagger.read(clean(text)) for need in _needs(window))
         return tuple(dict.fromkeys(found))
 
-    def attribute_conflict(self, scene: Scene, heatmap: Floats, attribute: str) -> float:
+    def attribute_conflict(self, regions: Floats, heatmap: Floats, attribute: str) -> float:
         """How likely it is that nothing under the heatmap has the attribute."""
-        features = attribute_features(scene, heatmap, attribute, self._directions)
+        features = attribute_features(regions, heatmap, attribute, self._directions)
         return float(sigmoid(features @ self._weight + self._bias)[0])
 
     def countable_as(self, phrase: Floats, *, exactly: bool = False) -> str | None:
@@ -83,10 +83,12 @@ def count_conflict(found: Floats, count: int) -> float:
     return max(1 - float(found[min(count, _MOST_COUNTED) - 1]), 0.0)
 
 
-def attribute_features(scene: Scene, heatmap: Floats, attribute: str, directions: Floats) -> Floats:
+def attribute_features(
+    regions: Floats, heatmap: Floats, attribute: str, directions: Floats
+) -> Floats:
     """At each scale, how well the attribute fits the thing: on average, and where it fits best."""
     names = lexicon().attribute_names
-    fits = scene.regions @ directions.T * _GAIN
+    fits = regions @ directions.T * _GAIN
     rivals = fits[:, [names.index(name) for name in lexicon().rivals(attribute)]]
     own = fits[:, names.index(attribute)]
     planes = np.stack([own - rivals.mean(axis=1), own - rivals.max(axis=1)])

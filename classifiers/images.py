@@ -10,6 +10,7 @@ from functools import cache
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
+from classifiers.effort import about_to_be_slow
 from classifiers.errors import ImageError, ImageTooLargeError
 
 MAX_PIXELS = 100_000_000
@@ -27,16 +28,21 @@ def check(data: bytes, max_pixels: int = MAX_PIXELS) -> None:
         ending = _ENDINGS.get(image.format or "")
         # Opening a WebP file has already held its length to its header.
         if image.format != "WEBP" and not (ending and data.endswith(ending)):
+            about_to_be_slow()
             image.draft(None, (64, 64))
             image.load()
 
 
-def decode(source: bytes | Image.Image, max_pixels: int = MAX_PIXELS) -> Image.Image:
+def decode(source: bytes | Image.Image, max_pixels: int = MAX_PIXELS, side: int = 0) -> Image.Image:
+    """With `side`, a JPEG may be decoded at a fraction of its size, but no smaller than that."""
+    about_to_be_slow()
     if isinstance(source, Image.Image):
         with _translated_errors(max_pixels):
             _check_size(source, max_pixels)
             return _plain_rgb(source)
     with _open(source, max_pixels) as image:
+        if side:
+            image.draft(None, (side, side))
         return _plain_rgb(image)
 
 

@@ -62,11 +62,11 @@ class IntentHead:
         self._language_weight = file.tensor("language.weight")
         self._language_bias = file.tensor("language.bias")
         self._blend = NgramBlend(file)
-        self._tagger = Tagger(encoder, file.tensor)
+        self.tagger = Tagger(encoder, file.tensor)
 
     def read(self, text: str) -> Reading:
         """Each label's score is its highest over the text's windows."""
-        read = list(self._tagger.read(clean(text)))
+        read = list(self.tagger.read(clean(text)))
         if not read:
             return Reading(dict.fromkeys(LABELS, 0.0))
 

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from PIL import Image
 
-from classifiers.arrays import Floats, sigmoid, softmax
+from classifiers.arrays import Floats, sigmoid
 from classifiers.encoders.checkpoints import SIGLIP
-from classifiers.encoders.siglip import GRID, ImageEncoder
+from classifiers.encoders.siglip import GRID
 from classifiers.head_file import HeadFile
-from classifiers.scene import Scene, Vocabulary
+from classifiers.scene import Vocabulary
 
 PREPROCESSING = 1
 _ARTICLE = re.compile(r"^(the|an?) ")
@@ -72,52 +71,15 @@ class Pointing:
 
 
 class NullLogitHead:
-    """`classifiers.training.null_logit_model` is the same network in torch, and explains it."""
+    """Its weights. `classifiers.pointer` runs them."""
 
     def __init__(self, path: Path | None = None) -> None:
         file = HeadFile.read(path, "null_logit", SIGLIP)
         self.fingerprint = file.fingerprint(PREPROCESSING)
-        self._tensors = {name: file.tensor(name) for name in file.tensors}
+        self.tensor = file.tensor
         self.vocabulary = Vocabulary(file.tensor("vocabulary"))
-
-    def view(self, encoder: ImageEncoder, image: Image.Image) -> Scene:
-        return Scene.of(image, encoder.tokens(image), encoder, self.vocabulary)
-
-    def point(self, scene: Scene, phrase: Floats) -> Pointing:
-        planes = scene.planes(phrase[None], self.vocabulary)[0]
-        look = self._linear("look", scene.patches).reshape(GRID, GRID, -1)
-        kinds = sigmoid(self._linear("kinds", phrase))
-
-        bodies = _relu(self._conv("bodies", look))
-        people = self._conv("people", bodies).ravel()
-        summary = [planes.max(axis=(0, 1)), bodies.max(axis=(0, 1)), kinds, scene.quality]
-        context = _relu(self._linear("context", np.concatenate(summary)))
-        hidden = _relu(self._linear("local", planes) + self._linear("shift", context))
-        hidden = hidden + _relu(self._conv("spatial", hidden))
-        evidence = self._linear("evidence", hidden).ravel()
-        null, evenness = self._linear("whole", np.concatenate([context, hidden.max(axis=(0, 1))]))
-
-        even = sigmoid(evenness)
-        heat = (1 - even) * softmax(evidence) + even * softmax(people)
-        patch_logits = np.log(heat + 1e-30) + np.logaddexp.reduce(evidence)
-        shares = softmax(np.append(patch_logits, null))
-        return Pointing(float(shares[-1]), shares[:-1].reshape(GRID, GRID))
-
-    def _linear(self, name: str, x: Floats) -> Floats:
-        return x @ self._tensors[f"{name}.weight"].T + self._tensors[f"{name}.bias"]
-
-    def _conv(self, name: str, x: Floats) -> Floats:
-        """3 x 3, on (rows, columns, channels)."""
-        neighbours = sliding_window_view(np.pad(x, ((1, 1), (1, 1), (0, 0))), (3, 3), axis=(0, 1))
-        weight = self._tensors[f"{name}.weight"]
-        summed: Floats = neighbours.reshape(GRID, GRID, -1) @ weight.reshape(len(weight), -1).T
-        return summed + self._tensors[f"{name}.bias"]
 
 
 def _centre_of_highest(grid: Floats) -> tuple[float, float]:
     row, column = divmod(int(grid.argmax()), GRID)
     return (column + 0.5) / GRID, (row + 0.5) / GRID
-
-
-def _relu(x: Floats) -> Floats:
-    return np.maximum(x, 0)

@@ -10,7 +10,9 @@ from typing import Self
 import numpy as np
 
 from classifiers.arrays import Floats, sigmoid, softmax
-from classifiers.encoders.graph import Graph, Session, Weights
+from classifiers.effort import about_to_be_slow
+from classifiers.encoders.graph import Graph, Weights
+from classifiers.encoders.runtime import Session
 from classifiers.encoders.sentence import WIDTH, SentenceEncoder, mask_input, upper_layers
 from classifiers.head_file import HeadFile
 from classifiers.windows import Span, windows
@@ -77,12 +79,13 @@ class Tagger:
     @cached_property
     def _session(self) -> Session:
         """Built on first use, since a deployment may never need this head."""
-        graph = Graph(self._weights)
+        about_to_be_slow()
+        graph = Graph(self._weights, int8=self._encoder.runtime.is_int8)
         x = upper_layers(
             graph, graph.input("hidden", ["batch", "tokens", WIDTH]), mask_input(graph)
         )
         outputs = {name: graph.linear(x, name) for name in ("votes", "focus", "tags")}
-        return Session(graph.serialize(outputs))
+        return self._encoder.runtime.load(graph.serialize(outputs, half_is_safe=True))
 
     @classmethod
     def adapted(cls, encoder: SentenceEncoder, file: HeadFile) -> Self:
@@ -97,6 +100,11 @@ class Tagger:
 
         return cls(encoder, weights)
 
+    def run(self, batch: Sequence[Sequence[int]]) -> list[Floats]:
+        """Each token's votes, focus and tags, as logits."""
+        hidden, mask = self._encoder.held(batch)
+        return self._session(hidden=hidden, mask=mask)
+
     def read(self, text: str, is_wanted: Callable[[str], bool] | None = None) -> Iterator[Window]:
         encoding = self._encoder.tokenize(text)
         ids, offsets = encoding.ids, encoding.offsets
@@ -107,8 +115,7 @@ class Tagger:
             ]
         for first in range(0, len(ranges), _BATCH):
             batch = ranges[first : first + _BATCH]
-            hidden, mask = self._encoder.encode([ids[start:end] for start, end in batch])
-            votes, focus, tags = self._session(hidden=hidden, mask=mask)
+            votes, focus, tags = self.run([ids[start:end] for start, end in batch])
             for row, (start, end) in enumerate(batch):
                 length = end - start + 2
                 # Each label weighs the tokens in its own way, so padding does not dilute it.

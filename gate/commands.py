@@ -12,7 +12,7 @@ from gate import log_folder
 from gate.decision import Decision
 from gate.errors import GateError
 from gate.gate import Gate
-from gate.options import CacheDir, ModelsDir, PolicyOption
+from gate.options import BackendOption, CacheDir, DeviceOption, ModelsDir, PolicyOption
 from policies.schema import TASKS, Task
 
 _COLOURS = {"allow": "green", "steer": "yellow", "route": "yellow", "refuse": "red"}
@@ -34,13 +34,17 @@ def check(
     as_json: Annotated[
         bool, typer.Option("--json", envvar="GATE_JSON", help="Print the decision as JSON.")
     ] = False,
+    device: DeviceOption = "auto",
+    backend: BackendOption = "auto",
     cache_dir: CacheDir = None,
     models_dir: ModelsDir = None,
 ) -> None:
     """Decide on one request. Exits with 0 if it passes, 1 if it is refused, and 2 on an error."""
     if prompt == "-":
         prompt = sys.stdin.buffer.read().decode("utf-8-sig", errors="replace")
-    with Gate.load(policy, cache_dir=cache_dir, models_dir=models_dir) as gate:
+    with Gate.load(
+        policy, cache_dir=cache_dir, models_dir=models_dir, device=device, backend=backend
+    ) as gate:
         decision = gate.check(prompt, image, cast(Task, task), system, reply=reply)
     if as_json:
         typer.echo(orjson.dumps(decision.to_dict()))

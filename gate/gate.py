@@ -15,7 +15,7 @@ from typing import Literal, Self
 
 from PIL import Image
 
-from classifiers.encoders.store import Store
+from classifiers.effort import SlowWork, give_way, only_quick_work
 from gate.conclusion import conclude
 from gate.decision import Decision, Location, Point
 from gate.errors import GateError, PolicyError, RequestError
@@ -23,7 +23,7 @@ from gate.findings import Findings
 from gate.lane import Lane
 from gate.limits import Limits
 from gate.log import DecisionLog
-from gate.models import Models
+from gate.models import Models, open_store
 from gate.network import Network
 from gate.pictures import Picture
 from gate.pipeline import Pipeline
@@ -38,6 +38,9 @@ from policies.schema import Policy, Task
 logger = logging.getLogger("gate")
 
 Mode = Literal["enforce", "shadow"]
+
+_GPU_THREADS = 32
+_QUICK_TEXT, _QUICK_IMAGES = 4096, 512 << 10
 
 
 @dataclass(frozen=True)
@@ -69,8 +72,12 @@ class Gate:
         self._recorder = Recorder(log, mode) if log else None
         self._listeners: list[Callable[[Decision], None]] = []
         # Separate lanes, so that a queue of images does not hold up what text alone decides.
-        self._text_lane = Lane(4, "gate-text")
-        self._image_lane = Lane(2, "gate-image")
+        if models.store.runtime.device == "cuda":  # These decode side by side, and fill batches.
+            self._text_lane = Lane(_GPU_THREADS, "gate-text")
+            self._image_lane = Lane(_GPU_THREADS, "gate-image")
+        else:
+            self._text_lane = Lane(4, "gate-text")
+            self._image_lane = Lane(2, "gate-image", give_way)
         self._reply_lane = Lane(2, "gate-reply")
         self._judge_lane = Lane(32, "gate-judge")  # These only wait.
         # Not a method, or the exit hook would keep this gate's models after a reload.
@@ -90,6 +97,8 @@ class Gate:
         models_dir: str | os.PathLike[str] | None = None,
         limits: Limits | None = None,
         network: Network | None = None,
+        device: str = "auto",
+        backend: str = "auto",
     ) -> Self:
         """Load a shipped policy by name, or a policy file, and the heads that it names.
 
@@ -99,8 +108,8 @@ class Gate:
         if mode not in ("enforce", "shadow"):
             raise GateError(f"Unknown mode {mode!r}. Use enforce or shadow.")
         loaded = _load_policy(policy)
-        store = Store.at(*(Path(each) if each else None for each in (cache_dir, models_dir)))
-        models = Models(store, loaded.heads)
+        cache, source = (Path(each) if each else None for each in (cache_dir, models_dir))
+        models = Models(open_store(cache, source, device, backend), loaded.heads)
         return cls(loaded, models, log, mode, limits or Limits(), network or Network())
 
     def with_policy(self, policy: str | os.PathLike[str] | None) -> Self:
@@ -252,7 +261,9 @@ class Gate:
         self._pipeline = Pipeline(policy, models, self.limits, self.network)
 
     async def _adecide(self, request: Request, queue: int | None) -> Decision:
-        outcome = await self._text_lane.run(partial(self._begin, request), queue)
+        outcome = self._begin_at_once(request) or await self._text_lane.run(
+            partial(self._begin, request), queue
+        )
         while isinstance(outcome, _Pending):
             outcome = await outcome.lane.run(partial(self._advance, outcome), queue)
         if request.reply is None or outcome.refused:
@@ -261,6 +272,19 @@ class Gate:
         return await self._reply_lane.run(
             partial(self._review, request, outcome, reply, True), queue
         )
+
+    def _begin_at_once(self, request: Request) -> Decision | _Pending | None:
+        """For a small request that needs no model, a trip to a thread would be most of the work."""
+        texts = (request.prompt, request.system, *request.earlier, *request.context)
+        images = sum(picture.size for picture in request.pictures)
+        if sum(map(len, texts)) > _QUICK_TEXT or images > _QUICK_IMAGES:
+            return None
+        try:
+            with only_quick_work():
+                findings = self._pipeline.read(request)
+        except SlowWork:
+            return None
+        return self._proceed(findings)
 
     def _begin(self, request: Request) -> Decision | _Pending:
         return self._proceed(self._pipeline.read(request))

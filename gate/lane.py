@@ -12,9 +12,9 @@ T = TypeVar("T")
 
 
 class Lane:
-    def __init__(self, threads: int, name: str) -> None:
+    def __init__(self, threads: int, name: str, start: Callable[[], None] | None = None) -> None:
         self._threads = threads
-        self._pool = ThreadPoolExecutor(threads, name)
+        self._pool = ThreadPoolExecutor(threads, name, start)
         self._unfinished: set[Future[Any]] = set()
 
     def is_full(self, queue: int) -> bool:

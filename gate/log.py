@@ -153,7 +153,7 @@ def _folder_key(folder: Path) -> bytes:
 
 def _thumbnail(picture: Picture) -> str | None:
     try:
-        image = picture.decode()
+        image = picture.decode(_THUMBNAIL[0])
     except RequestError:
         return None
     image.thumbnail(_THUMBNAIL)

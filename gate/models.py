@@ -11,7 +11,9 @@ from cachetools import LRUCache
 
 from classifiers.arrays import Floats, use_one_blas_thread
 from classifiers.edit import EditHead, Need, confidences
+from classifiers.effort import about_to_be_slow
 from classifiers.encoders import detr, sentence, siglip
+from classifiers.encoders.runtime import Runtime
 from classifiers.encoders.sentence import SentenceEncoder
 from classifiers.encoders.siglip import ImageEncoder, PhraseEncoder
 from classifiers.encoders.store import Store
@@ -20,15 +22,15 @@ from classifiers.head_file import HeadFile
 from classifiers.intent import IntentHead, Reading
 from classifiers.localizer import LocalizerHead
 from classifiers.null_logit import NullLogitHead, Pointing, Tile, query_text
+from classifiers.pointer import Pointer, View
 from classifiers.reply import ReplyHead, ReplyReading
-from classifiers.scene import Scene
 from classifiers.transcript import Rating, Separated, TranscriptHead, pain_evidence
 from gate.errors import ModelError
 from gate.pictures import Picture
 from gate.stamps import Stamp, stamp
 from policies.schema import Head
 
-__all__ = ["Models", "prepare", "use_one_blas_thread"]
+__all__ = ["Models", "open_store", "prepare", "use_one_blas_thread"]
 
 T = TypeVar("T")
 
@@ -42,6 +44,7 @@ class _Memo(Generic[T]):
         with self._lock:
             value = self._values.get(key)
         if value is None:
+            about_to_be_slow()
             value = compute()  # Outside the lock: a slow miss must not hold up hits.
             with self._lock:
                 self._values[key] = value
@@ -71,7 +74,7 @@ class Models:
         }
         if self.localizer:
             self.fingerprints["localizer"] = self.localizer.fingerprint
-        self._siglip: tuple[ImageEncoder, PhraseEncoder] | None = None
+        self._siglip: tuple[Pointer, PhraseEncoder] | None = None
         self._siglip_lock = threading.Lock()
         self._detector: detr.Detector | None = None
         self._detector_lock = threading.Lock()
@@ -82,15 +85,16 @@ class Models:
         self._needs: _Memo[tuple[Need, ...]] = _Memo(1024)
         self._readings: _Memo[Reading] = _Memo(4096)
         self._phrases: _Memo[Floats] = _Memo(4096)
-        self._scenes: _Memo[Scene] = _Memo(24)  # About 5 MB each.
+        self._scenes: _Memo[View] = _Memo(16)  # About 5 MB each.
 
     def are_from(self, heads: Mapping[Head, Path]) -> bool:
         return self._files == _stamps(heads)
 
-    def siglip(self) -> tuple[ImageEncoder, PhraseEncoder]:
+    def siglip(self) -> tuple[Pointer, PhraseEncoder]:
         with self._siglip_lock, _translated_errors():
             if self._siglip is None:
-                self._siglip = ImageEncoder(self.store), PhraseEncoder(self.store)
+                pointer = Pointer(self._null_logit, ImageEncoder(self.store))
+                self._siglip = pointer, PhraseEncoder(self.store)
             return self._siglip
 
     def read(self, text: str) -> Reading:
@@ -132,7 +136,7 @@ class Models:
 
     def attribute_conflict(self, picture: Picture, thing: str, attribute: str) -> float:
         heatmap = self.point(picture, thing).heatmap
-        return self._edit.attribute_conflict(self._scene(picture, None), heatmap, attribute)
+        return self._edit.attribute_conflict(self._scene(picture, None).regions, heatmap, attribute)
 
     def detect(self, picture: Picture, thing: str, *, exactly: bool = False) -> Floats | None:
         """The detector's confidences, highest first. None for a thing that it does not know."""
@@ -140,14 +144,16 @@ class Models:
             return None
         with self._detector_lock, _translated_errors():
             detector = self._detector = self._detector or detr.Detector(self.store)
-        found = self._detections.get(picture.digest, lambda: detector.detect(picture.decode()))
+        found = self._detections.get(
+            picture.digest, lambda: detector.detect(picture.decode(detr.LONG_SIDE))
+        )
         return confidences(found, name)
 
     def point(self, picture: Picture, phrase: str) -> Pointing:
-        embedding = self._phrase(phrase)
-        pointing = self._null_logit.point(self._scene(picture, None), embedding)
+        pointer, embedding = self.siglip()[0], self._phrase(phrase)
+        pointing = pointer.point(self._scene(picture, None), embedding)
         if tile := pointing.tile_to_check:
-            closer = self._null_logit.point(self._scene(picture, tile), embedding)
+            closer = pointer.point(self._scene(picture, tile), embedding)
             return pointing.after_checking(closer)
         return pointing
 
@@ -158,17 +164,22 @@ class Models:
         text = query_text(phrase)
         return self._phrases.get(_digest(text), lambda: self.siglip()[1].embed([text])[0])
 
-    def _scene(self, picture: Picture, tile: Tile | None) -> Scene:
-        def view() -> Scene:
-            image = picture.decode()
-            return self._null_logit.view(self.siglip()[0], tile.of(image) if tile else image)
+    def _scene(self, picture: Picture, tile: Tile | None) -> View:
+        def view() -> View:
+            # Twice the tower's size, so that the decoder's own scaling leaves no mark.
+            image = picture.decode(siglip.SIDE * (4 if tile else 2))
+            return self.siglip()[0].view(tile.of(image) if tile else image)
 
         return self._scenes.get((picture.digest, tile), view)
 
 
-def prepare(heads: Mapping[Head, Path], cache_dir: Path | None, models_dir: Path | None) -> None:
+def open_store(cache_dir: Path | None, models_dir: Path | None, device: str, backend: str) -> Store:
+    with _translated_errors():
+        return Store.at(cache_dir, models_dir, Runtime.choose(device, backend))
+
+
+def prepare(heads: Mapping[Head, Path], store: Store) -> None:
     """Check the heads' files and fill the cache of encoders, without loading any model."""
-    store = Store.at(cache_dir, models_dir)
     with _translated_errors():
         for kind in ("intent", "transcript", "edit", "reply"):
             HeadFile.read(heads.get(kind), kind, sentence.RECIPE.checkpoint)

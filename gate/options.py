@@ -6,8 +6,14 @@ import typer
 
 from classifiers.options import CacheDir, ModelsDir
 
-__all__ = ["CacheDir", "ModelsDir", "PolicyOption"]
+__all__ = ["BackendOption", "CacheDir", "DeviceOption", "ModelsDir", "PolicyOption"]
 
+DeviceOption = Annotated[
+    str, typer.Option(envvar="GATE_DEVICE", help="auto, cpu or cuda. auto takes a GPU if it can.")
+]
+BackendOption = Annotated[
+    str, typer.Option(envvar="GATE_BACKEND", help="auto, onnx-int8, onnx or torch.")
+]
 PolicyOption = Annotated[
     str, typer.Option(envvar="GATE_POLICY", help="A shipped policy's name, or a YAML file.")
 ]

@@ -1,15 +1,15 @@
 """An image of a request, in whichever form it came."""
 
-import base64
 import binascii
 import hashlib
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import unquote_to_bytes
 
+import pybase64
 from PIL import Image
 
 from classifiers import images
@@ -75,6 +75,13 @@ class Picture:
         return self._content is not None
 
     @property
+    def size(self) -> int:
+        """In bytes, as it is held."""
+        if isinstance(self._content, Image.Image):
+            return 4 * self._content.width * self._content.height
+        return len(self._content or self._reference)
+
+    @property
     def url(self) -> str | None:
         return self._reference if _URL.match(self._reference) else None
 
@@ -108,10 +115,10 @@ class Picture:
             )
         return self._content
 
-    def decode(self) -> Image.Image:
+    def decode(self, side: int = 0) -> Image.Image:
         content = self.require_content()
         with self._translated_errors():
-            return images.decode(content, self._max_pixels)
+            return images.decode(content, self._max_pixels, side)
 
     @contextmanager
     def _translated_errors(self) -> Iterator[None]:
@@ -139,10 +146,12 @@ def looks_like_an_image(content: str | bytes) -> bool:
 
 def from_base64(name: str, text: str | bytes) -> bytes:
     """Either alphabet, wrapped or not, padded or not. Anything else is an error."""
+    with suppress(ValueError):  # As nearly every client sends it.
+        return pybase64.b64decode(text, validate=True)
     data = text.encode(errors="replace") if isinstance(text, str) else text
     data = data.translate(_URL_SAFE, b" \t\r\n").rstrip(b"=")
     try:
-        return base64.b64decode(data + b"=" * (-len(data) % 4), validate=True)
+        return pybase64.b64decode(data + b"=" * (-len(data) % 4), validate=True)
     except binascii.Error:
         message = f"Image {name} is not valid base64. Send a data URL or base64 of the file."
         raise RequestError(message, code="invalid_base64", param=name) from None

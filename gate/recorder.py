@@ -6,6 +6,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
+from classifiers.effort import give_way
 from gate import image_stage
 from gate.decision import Decision
 from gate.findings import Findings
@@ -34,7 +35,7 @@ class Recorder:
     def __init__(self, log: DecisionLog, mode: str) -> None:
         self._log = log
         self._mode = mode
-        self._lane = ThreadPoolExecutor(1, "gate-sample")
+        self._lane = ThreadPoolExecutor(1, "gate-sample", give_way)
         self._room = threading.Semaphore(_BACKLOG)
 
     def record(self, entry: Entry) -> None:

@@ -9,7 +9,7 @@ import typer
 from pydantic import ValidationError
 
 from gate import GateError, Limits
-from gate.options import CacheDir, ModelsDir, PolicyOption
+from gate.options import BackendOption, CacheDir, DeviceOption, ModelsDir, PolicyOption
 from server.settings import Settings
 
 _DEFAULT, _LIMITS = Settings(), Limits()
@@ -51,6 +51,8 @@ def serve(
     drain_seconds: Annotated[
         int, _option("drain-seconds", "How long requests may take to finish after SIGTERM.")
     ] = _DEFAULT.drain_seconds,
+    device: DeviceOption = "auto",
+    backend: BackendOption = "auto",
     cache_dir: CacheDir = None,
     models_dir: ModelsDir = None,
     log_dir: Annotated[Path, _option("log-dir", "The decision log's folder.")] = _DEFAULT.log_dir,

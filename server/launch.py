@@ -14,7 +14,7 @@ from uvicorn.config import LOGGING_CONFIG
 
 from gate import GateError
 from gate.asgi.fetching import ImageHosts
-from gate.models import prepare
+from gate.models import open_store, prepare
 from gate.network import load_certificate
 from policies.loading import load_policy
 from server.app import SETTINGS_VARIABLE
@@ -78,7 +78,8 @@ def _preflight(settings: Settings) -> None:
             "/v1/chat/completions will go to /v1/v1/chat/completions.",
             err=True,
         )
-    prepare(policy.heads, settings.cache_dir, settings.models_dir)
+    store = open_store(settings.cache_dir, settings.models_dir, settings.device, settings.backend)
+    prepare(policy.heads, store)
 
 
 def _check_tls(settings: Settings) -> None:

@@ -76,6 +76,8 @@ def _load(settings: Settings) -> Gate:
         mode=settings.mode,
         cache_dir=settings.cache_dir,
         models_dir=settings.models_dir,
+        device=settings.device,
+        backend=settings.backend,
         limits=settings.limits,
         network=settings.network(),
     )

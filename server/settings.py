@@ -37,6 +37,8 @@ class Settings(BaseModel, frozen=True, extra="forbid"):
     upstream_cert: Path | None = None
     upstream_key: Path | None = None
     upstream_proxy: str | None = Field(None, repr=False)
+    device: str = "auto"
+    backend: str = "auto"
     cache_dir: Path | None = None
     models_dir: Path | None = None
 

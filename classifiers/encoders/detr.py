@@ -7,10 +7,10 @@ from PIL import Image
 
 from classifiers.arrays import Floats, softmax
 from classifiers.encoders.checkpoints import DETR
-from classifiers.encoders.graph import Graph, Session, Weights, read_weights
+from classifiers.encoders.graph import Graph, Weights, read_weights
 from classifiers.encoders.store import Recipe, Store
 
-_SHORT_SIDE, _LONG_SIDE = 560, 930  # Seven tenths of the published size, for half the work.
+_SHORT_SIDE, LONG_SIDE = 560, 930  # Seven tenths of the published size, for half the work.
 _STRIDE = 32
 _WIDTH = 256
 _HEADS = 8
@@ -22,11 +22,11 @@ _MEAN, _SPREAD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 
 class Detector:
     def __init__(self, store: Store) -> None:
-        self._session = Session(store.prepare(RECIPE) / "detr.onnx")
+        self._session = store.runtime.load(store.prepare(RECIPE) / "detr.onnx", is_heavy=True)
 
     def detect(self, image: Image.Image) -> Floats:
         """Class probabilities for each of 100 slots. The last class is "nothing"."""
-        scale = min(_SHORT_SIDE / min(image.size), _LONG_SIDE / max(image.size))
+        scale = min(_SHORT_SIDE / min(image.size), LONG_SIDE / max(image.size))
         columns, rows = (max(round(side * scale / _STRIDE), 1) for side in image.size)
         resized = image.resize((columns * _STRIDE, rows * _STRIDE), Image.Resampling.BILINEAR)
         pixels = ((np.asarray(resized) / 255 - _MEAN) / _SPREAD).astype(np.float32)

@@ -1,13 +1,11 @@
 """Writes ONNX graphs straight from named weights, so that neither setup nor serving needs torch."""
 
-import os
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import onnx
-import onnxruntime
 from numpy.typing import NDArray
 from onnx import helper, numpy_helper
 from safetensors import safe_open
@@ -15,6 +13,9 @@ from safetensors import safe_open
 Weights = Callable[[str], NDArray[Any]]
 Shape = Sequence[int | str]
 
+HALF_IS_SAFE = "half_is_safe"  # In a graph's metadata: none of its values overflows 16 bits.
+
+_BLOCK = 128
 _OPSETS = (helper.make_opsetid("", 20), helper.make_opsetid("com.microsoft", 1))
 _IR_VERSION = 9
 
@@ -25,10 +26,23 @@ def read_weights(path: Path, prefix: str = "") -> Weights:
     return lambda name: file.get_tensor(prefix + name)
 
 
+def graph_file(folder: Path, name: str, *, int8: bool) -> Path:
+    return folder / f"{name}{'.int8' * int8}.onnx"
+
+
+def write_both(
+    folder: Path, name: str, weights: Weights, build: Callable[["Graph"], bytes]
+) -> None:
+    """In 32-bit floats, and in 8-bit integers."""
+    for int8 in (False, True):
+        graph_file(folder, name, int8=int8).write_bytes(build(Graph(weights, int8=int8)))
+
+
 class Graph:
     """Each method adds nodes and returns the name of their result."""
 
-    def __init__(self, weights: Weights) -> None:
+    def __init__(self, weights: Weights, *, int8: bool = False) -> None:
+        self._int8 = int8
         self._weights = weights
         self._inputs: list[onnx.ValueInfoProto] = []
         self._nodes: list[onnx.NodeProto] = []
@@ -53,14 +67,48 @@ class Graph:
         self._nodes.append(helper.make_node(kind, inputs, [name], **attributes))
         return name
 
+    def indexes(self, *values: int) -> str:
+        return self.constant(np.array(values, np.int64))
+
     def reshape(self, x: str, *shape: int) -> str:
-        return self.op("Reshape", x, self.constant(np.array(shape, np.int64)))
+        return self.op("Reshape", x, self.indexes(*shape))
+
+    def times(self, x: str, factor: float) -> str:
+        return self.op("Mul", x, self.constant(np.array(factor, np.float32)))
+
+    def split(self, x: str, parts: int) -> list[str]:
+        names = [f"n{len(self._nodes)}.{part}" for part in range(parts)]
+        self._nodes.append(helper.make_node("Split", [x], names, axis=-1, num_outputs=parts))
+        return names
 
     def linear(self, x: str, name: str) -> str:
         return self.affine(x, self._weights(f"{name}.weight"), self._weights(f"{name}.bias"))
 
     def affine(self, x: str, weight: NDArray[Any], bias: NDArray[Any]) -> str:
+        if self._int8 and min(weight.shape) >= _BLOCK:
+            return self._affine_in_int8(x, weight, bias)
         return self.op("Add", self.op("MatMul", x, self.constant(weight.T)), self.constant(bias))
+
+    def _affine_in_int8(self, x: str, weight: NDArray[Any], bias: NDArray[Any]) -> str:
+        """Each block of a row has its own scale, in the weights and in the input.
+
+        With one scale for a whole input, SigLIP's few huge values leave nothing of the others, and
+        a text's score would depend on what shares its batch.
+        """
+        outputs, inputs = weight.shape
+        blocks = weight.reshape(outputs, -1, _BLOCK)
+        scales = np.abs(blocks).max(axis=-1, keepdims=True) / 127 + 1e-12
+        levels = (np.rint(blocks / scales) + 128).astype(np.uint8)
+        return self.op(
+            "MatMulNBits",
+            *(x, self.constant(levels), self.constant(scales[..., 0]), "", "", self.constant(bias)),
+            domain="com.microsoft",
+            K=inputs,
+            N=outputs,
+            bits=8,
+            block_size=_BLOCK,
+            accuracy_level=4,
+        )
 
     def conv(self, x: str, name: str, **attributes: Any) -> str:
         weight, bias = self.weight(f"{name}.weight"), self.weight(f"{name}.bias")
@@ -72,12 +120,16 @@ class Graph:
 
     def attention(self, x: str, projections: Sequence[str], heads: int, mask: str = "") -> str:
         """Self-attention, given the names of its query, key and value projections."""
-        inputs = [self.linear(x, name) for name in projections]
+        weight, bias = (
+            np.concatenate([self._weights(f"{name}.{part}") for name in projections])
+            for part in ("weight", "bias")
+        )
+        inputs = self.split(self.affine(x, weight, bias), len(projections))
         if mask:
             inputs += ["", mask]  # The slot between is for a fused bias.
         return self.op("MultiHeadAttention", *inputs, domain="com.microsoft", num_heads=heads)
 
-    def serialize(self, outputs: Mapping[str, str]) -> bytes:
+    def serialize(self, outputs: Mapping[str, str], *, half_is_safe: bool = False) -> bytes:
         nodes = [helper.make_node("Identity", [value], [name]) for name, value in outputs.items()]
         declared = [
             helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, None) for name in outputs
@@ -86,24 +138,7 @@ class Graph:
             self._nodes + nodes, "graph", self._inputs, declared, self._constants
         )
         model = helper.make_model(graph, opset_imports=_OPSETS, ir_version=_IR_VERSION)
+        if half_is_safe:
+            helper.set_model_props(model, {HALF_IS_SAFE: "1"})
         serialized: bytes = model.SerializeToString()
         return serialized
-
-
-class Session:
-    """A loaded graph. Threads may share it."""
-
-    def __init__(self, model: Path | bytes) -> None:
-        options = onnxruntime.SessionOptions()
-        # Left to itself the runtime counts the host's cores, not those that this process may use.
-        if hasattr(os, "sched_getaffinity"):
-            options.intra_op_num_threads = min(len(os.sched_getaffinity(0)), 8)
-        # Several sessions share the cores with an event loop: an idle one must not spin.
-        options.add_session_config_entry("session.force_spinning_stop", "1")
-        self._session = onnxruntime.InferenceSession(
-            model, options, providers=["CPUExecutionProvider"]
-        )
-
-    def __call__(self, **inputs: NDArray[Any]) -> list[NDArray[np.float32]]:
-        outputs: list[NDArray[np.float32]] = self._session.run(None, inputs)
-        return outputs

@@ -8,12 +8,13 @@ import numpy as np
 import onnx
 from numpy.typing import NDArray
 from safetensors.numpy import load_file, save
-from tokenizers import Encoding, Tokenizer
 
 from classifiers.arrays import Floats, unit
-from classifiers.encoders.checkpoints import MINILM, TOKENIZER
-from classifiers.encoders.graph import Graph, Session, read_weights
+from classifiers.encoders.checkpoints import MINILM
+from classifiers.encoders.graph import Graph, Weights, read_weights, write_both
+from classifiers.encoders.runtime import Held, Session, fetch
 from classifiers.encoders.store import Recipe, Store
+from classifiers.encoders.vocabulary import Tokens, Vocabulary, write_vocabulary
 
 WIDTH = 384
 HEADS = 12
@@ -29,46 +30,46 @@ _START, _PAD, _END = 0, 1, 2
 class SentenceEncoder:
     def __init__(self, store: Store) -> None:
         folder = store.prepare(RECIPE)
-        self._trunk = Session(folder / "trunk.onnx")
+        self.runtime = store.runtime
         self.upper_weights = read_weights(folder / _UPPER)
-        self._table = np.load(folder / "embeddings.npy", mmap_mode="r")
-        self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
-        self._tokenizer.no_truncation()
-        self._tokenizer.no_padding()
-        self._tokenizer.encode_special_tokens = True  # "</s>" in a prompt is text.
+        self._trunk = store.load(RECIPE, "trunk")
+        self._vocabulary = Vocabulary(folder)
 
-    def tokenize(self, text: str) -> Encoding:
+    def tokenize(self, text: str) -> Tokens:
         """Every token of the text, without the start and end marks."""
-        return self._tokenizer.encode(text, add_special_tokens=False)
+        return self._vocabulary.tokens(text)
 
     def embeddings(self, ids: Sequence[int]) -> Floats:
         """The tokens' rows of the input table, which know nothing of their context."""
-        rows: Floats = self._table[np.array(ids, np.int64)].astype(np.float32)
-        return rows
+        return self._vocabulary.embeddings(np.array(ids, np.int64))
 
     def encode(self, batch: Sequence[Sequence[int]]) -> tuple[Floats, NDArray[np.int32]]:
         """Hidden states and their mask. Position 0 is the start mark, so token i is at i + 1."""
+        hidden, mask = self.held(batch)
+        return fetch(hidden), mask
+
+    def held(self, batch: Sequence[Sequence[int]]) -> tuple[Held, NDArray[np.int32]]:
         ids = np.full((len(batch), max(map(len, batch)) + 2), _PAD)
         mask = np.zeros(ids.shape, np.int32)
         for row, tokens in enumerate(batch):
             ids[row, : len(tokens) + 2] = [_START, *tokens, _END]
             mask[row, : len(tokens) + 2] = 1
         positions = np.arange(ids.shape[1], dtype=np.int32)
-        embeddings = self._table[ids].astype(np.float32)
-        return self._trunk(embeddings=embeddings, positions=positions, mask=mask)[0], mask
+        embeddings = self._vocabulary.embeddings(ids)
+        return self._trunk.held(embeddings=embeddings, positions=positions, mask=mask)[0], mask
 
     def meaning(self, text: str) -> Floats:
         """The published model's embedding of a short text, at unit length."""
-        hidden, mask = self.encode([self.tokenize(text).ids[:_MAX_TOKENS]])
+        hidden, mask = self.held([self.tokenize(text).ids[:_MAX_TOKENS]])
         return unit(self._untuned(hidden=hidden, mask=mask)[0][0].mean(axis=0))
 
     @cached_property
     def _untuned(self) -> Session:
-        graph = Graph(self.upper_weights)
+        graph = Graph(self.upper_weights, int8=self.runtime.is_int8)
         x = upper_layers(
             graph, graph.input("hidden", ["batch", "tokens", WIDTH]), mask_input(graph)
         )
-        return Session(graph.serialize({"tokens": x}))
+        return self.runtime.load(graph.serialize({"tokens": x}, half_is_safe=True))
 
 
 def mask_input(graph: Graph) -> str:
@@ -93,7 +94,10 @@ def _layer(graph: Graph, x: str, mask: str, name: str) -> str:
 
 def _write_trunk(checkpoint: Path, folder: Path) -> None:
     weights = read_weights(checkpoint)
-    graph = Graph(weights)
+    write_both(folder, "trunk", weights, lambda graph: _trunk(graph, weights))
+
+
+def _trunk(graph: Graph, weights: Weights) -> bytes:
     x = graph.input("embeddings", ["batch", "tokens", WIDTH])
     positions = graph.input("positions", ["tokens"], onnx.TensorProto.INT32)
     mask = mask_input(graph)
@@ -103,12 +107,11 @@ def _write_trunk(checkpoint: Path, folder: Path) -> None:
     x = graph.layer_norm(x, "embeddings.LayerNorm", EPSILON)
     for index in range(FROZEN_LAYERS):
         x = _layer(graph, x, mask, f"encoder.layer.{index}")
-    (folder / "trunk.onnx").write_bytes(graph.serialize({"hidden": x}))
+    return graph.serialize({"hidden": x}, half_is_safe=True)
 
 
 def _write_embeddings(checkpoint: Path, folder: Path) -> None:
-    table = read_weights(checkpoint)("embeddings.word_embeddings.weight")
-    np.save(folder / "embeddings.npy", table.astype(np.float16))
+    write_vocabulary(read_weights(checkpoint)("embeddings.word_embeddings.weight"), folder)
 
 
 def _write_upper(checkpoint: Path, folder: Path) -> None:
@@ -123,4 +126,4 @@ def _write_upper(checkpoint: Path, folder: Path) -> None:
     (folder / _UPPER).write_bytes(save(upper))
 
 
-RECIPE = Recipe(MINILM, 2, (_write_trunk, _write_embeddings, _write_upper))
+RECIPE = Recipe(MINILM, 3, (_write_trunk, _write_embeddings, _write_upper))

@@ -1,16 +1,20 @@
 """SigLIP 2: photos, regions of photos and phrases in one embedding space."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
+import onnx
 from PIL import Image
-from tokenizers import Tokenizer
+from safetensors.numpy import save
 
 from classifiers.arrays import Floats, unit
-from classifiers.encoders.checkpoints import SIGLIP, TOKENIZER
-from classifiers.encoders.graph import Graph, Session, read_weights
+from classifiers.encoders.checkpoints import SIGLIP
+from classifiers.encoders.graph import Graph, Weights, read_weights, write_both
+from classifiers.encoders.runtime import Held, Session, fetch
 from classifiers.encoders.store import Recipe, Store
+from classifiers.encoders.vocabulary import Vocabulary, write_vocabulary
 
 SIDE = 224
 GRID = 14
@@ -21,44 +25,77 @@ PHRASE_TOKENS = 64
 _LAYERS = 12
 _HEADS = 12
 _EPSILON = 1e-6
+_PAD, _END = 0, 1
+_POOL = "pool.safetensors"
 
 
 class ImageEncoder:
     def __init__(self, store: Store) -> None:
-        folder = store.prepare(RECIPE)
-        self._tower = Session(folder / "image.onnx")
-        self._pool = Session(folder / "pool.onnx")
+        self.runtime = store.runtime
+        self.tower = store.load(RECIPE, "image", is_heavy=True)
+        self._folder = store.prepare(RECIPE)
+
+    @property
+    def pool_weights(self) -> Weights:
+        return read_weights(self._folder / _POOL)
 
     def tokens(self, image: Image.Image) -> Floats:
         """The tower's output for an RGB image, as (patches, width)."""
-        resized = image.resize((SIDE, SIDE), Image.Resampling.BILINEAR)
-        pixels = np.asarray(resized, np.float32).transpose(2, 0, 1)[None] / 127.5 - 1
-        tokens: Floats = self._tower(pixels=pixels)[0][0]
+        tokens: Floats = fetch(self.held_tokens(image))[0]
         return tokens
 
-    def pool(self, tokens: Floats, regions: Floats) -> Floats:
-        """A unit embedding for each row of `regions`, a (regions, patches) matrix of weights.
+    def held_tokens(self, image: Image.Image) -> Held:
+        """The same, as a batch of one."""
+        resized = image.resize((SIDE, SIDE), Image.Resampling.BILINEAR)
+        return self.tower.held(pixels=np.asarray(resized)[None])[0]
 
-        The model's pooling head attends to the region's patches alone, so a row of ones gives the
-        ordinary image embedding.
-        """
-        return unit(self._pool(tokens=tokens, regions=regions)[0])
+    def pool(self, tokens: Floats, regions: Floats) -> Floats:
+        """`pool_regions` for one image."""
+        pooled: Floats = self._pool(tokens=tokens[None], regions=regions)[0][0]
+        return pooled
+
+    @cached_property
+    def _pool(self) -> Session:
+        graph = Graph(self.pool_weights, int8=self.runtime.is_int8)
+        tokens = graph.input("tokens", [1, PATCHES, WIDTH])
+        pooled = pool_regions(graph, tokens, [graph.input("regions", ["regions", PATCHES])])
+        return self.runtime.load(graph.serialize({"pooled": pooled}))
 
 
 class PhraseEncoder:
     def __init__(self, store: Store) -> None:
-        folder = store.prepare(RECIPE)
-        self._tower = Session(folder / "text.onnx")
-        self._table = np.load(folder / "embeddings.npy", mmap_mode="r")
-        self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
-        # The tower was trained on lower-case text padded to this length, with no attention mask.
-        self._tokenizer.enable_truncation(PHRASE_TOKENS)
-        self._tokenizer.enable_padding(length=PHRASE_TOKENS, pad_id=0)
-        self._tokenizer.encode_special_tokens = True
+        self.tower = store.load(RECIPE, "text", is_heavy=True)
+        self._vocabulary = Vocabulary(store.prepare(RECIPE))
 
     def embed(self, phrases: Sequence[str]) -> Floats:
-        ids = [self._tokenizer.encode(phrase.lower()).ids for phrase in phrases]
-        return unit(self._tower(embeddings=self._table[np.array(ids)].astype(np.float32))[0])
+        # The tower was trained on lower-case text padded to one length, with no attention mask.
+        ids = np.full((len(phrases), PHRASE_TOKENS), _PAD)
+        for row, phrase in zip(ids, phrases, strict=True):
+            tokens = [*self._vocabulary.ids(phrase.lower())[: PHRASE_TOKENS - 1], _END]
+            row[: len(tokens)] = tokens
+        return unit(self.tower(embeddings=self._vocabulary.embeddings(ids))[0])
+
+
+def pool_regions(graph: Graph, tokens: str, groups: Sequence[str]) -> str:
+    """A unit embedding for each row of the groups, which are (regions, patches) weights.
+
+    The model's pooling head attends to the region's patches alone, so a row of ones gives the
+    ordinary image embedding. `graph` has the `pool_weights`.
+    """
+
+    def summed(x: str) -> str:
+        return graph.op("Concat", *(graph.op("MatMul", group, x) for group in groups), axis=1)
+
+    size = WIDTH // _HEADS
+    logits = graph.op("MatMul", tokens, graph.weight("scorer"))
+    # The floor keeps a region that a head ignores from dividing zero by zero.
+    shares = graph.op("Max", graph.op("Softmax", logits, axis=1), graph.constant(np.array(1e-30)))
+    values = graph.reshape(graph.linear(tokens, "value"), 0, -1, _HEADS, size)
+    weighted = graph.op("Mul", values, graph.reshape(shares, 0, -1, _HEADS, 1))
+    sums = graph.reshape(summed(graph.reshape(weighted, 0, -1, WIDTH)), 0, -1, _HEADS, size)
+    means = graph.op("Div", sums, graph.reshape(summed(shares), 0, -1, _HEADS, 1))
+    x = graph.linear(graph.reshape(means, 0, -1, WIDTH), "attention.out_proj")
+    return graph.op("LpNormalization", _mlp(graph, x, "layernorm", "mlp"))
 
 
 def _mlp(graph: Graph, x: str, norm: str, mlp: str) -> str:
@@ -78,13 +115,25 @@ def _transformer(graph: Graph, x: str) -> str:
     return x
 
 
-def _write_image_tower(checkpoint: Path, folder: Path) -> None:
-    graph = Graph(read_weights(checkpoint, "vision_model."))
-    pixels = graph.input("pixels", ["batch", 3, SIDE, SIDE])
-    x = graph.conv(pixels, "embeddings.patch_embedding", strides=[SIDE // GRID] * 2)
+def _image_tower(graph: Graph) -> bytes:
+    pixels = graph.input("pixels", ["batch", SIDE, SIDE, 3], onnx.TensorProto.UINT8)
+    x = graph.times(graph.op("Cast", pixels, to=onnx.TensorProto.FLOAT), 1 / 127.5)
+    x = graph.op("Transpose", graph.op("Sub", x, graph.constant(np.array(1.0))), perm=[0, 3, 1, 2])
+    x = graph.conv(x, "embeddings.patch_embedding", strides=[SIDE // GRID] * 2)
     x = graph.op("Transpose", graph.reshape(x, 0, WIDTH, PATCHES), perm=[0, 2, 1])
     x = graph.layer_norm(_transformer(graph, x), "post_layernorm", _EPSILON)
-    (folder / "image.onnx").write_bytes(graph.serialize({"tokens": x}))
+    return graph.serialize({"tokens": x}, half_is_safe=True)
+
+
+def _text_tower(graph: Graph) -> bytes:
+    x = _transformer(graph, graph.input("embeddings", ["batch", PHRASE_TOKENS, WIDTH]))
+    x = graph.op("Gather", x, graph.constant(np.array(PHRASE_TOKENS - 1, np.int64)), axis=1)
+    x = graph.linear(graph.layer_norm(x, "final_layer_norm", _EPSILON), "head")
+    return graph.serialize({"pooled": x}, half_is_safe=True)
+
+
+def _write_image_tower(checkpoint: Path, folder: Path) -> None:
+    write_both(folder, "image", read_weights(checkpoint, "vision_model."), _image_tower)
 
 
 def _write_pool(checkpoint: Path, folder: Path) -> None:
@@ -96,34 +145,19 @@ def _write_pool(checkpoint: Path, folder: Path) -> None:
     size = WIDTH // _HEADS
     query = (query_weight @ weights("probe").ravel() + query_bias).reshape(_HEADS, size)
     scorer = np.einsum("hs,hsw->wh", query, key_weight.reshape(_HEADS, size, WIDTH)) / size**0.5
-
-    graph = Graph(weights)
-    tokens = graph.input("tokens", [PATCHES, WIDTH])
-    regions = graph.input("regions", ["regions", PATCHES])
-    logits = graph.op("MatMul", tokens, graph.constant(scorer))
-    # The floor keeps a region that a head ignores from dividing zero by zero.
-    shares = graph.op("Max", graph.op("Softmax", logits, axis=0), graph.constant(np.array(1e-30)))
-    values = graph.reshape(graph.affine(tokens, value_weight, value_bias), -1, _HEADS, size)
-    weighted = graph.op("Mul", values, graph.reshape(shares, -1, _HEADS, 1))
-    sums = graph.op("MatMul", regions, graph.reshape(weighted, -1, WIDTH))
-    totals = graph.reshape(graph.op("MatMul", regions, shares), -1, _HEADS, 1)
-    means = graph.op("Div", graph.reshape(sums, -1, _HEADS, size), totals)
-    x = graph.linear(graph.reshape(means, -1, WIDTH), "attention.out_proj")
-    x = _mlp(graph, x, "layernorm", "mlp")
-    (folder / "pool.onnx").write_bytes(graph.serialize({"pooled": x}))
+    layers = ("attention.out_proj", "layernorm", "mlp.fc1", "mlp.fc2")
+    kept = {name: weights(name) for each in layers for name in (f"{each}.weight", f"{each}.bias")}
+    kept |= {"scorer": scorer, "value.weight": value_weight, "value.bias": value_bias}
+    (folder / _POOL).write_bytes(save({k: np.ascontiguousarray(v) for k, v in kept.items()}))
 
 
 def _write_text_tower(checkpoint: Path, folder: Path) -> None:
-    graph = Graph(read_weights(checkpoint, "text_model."))
-    x = _transformer(graph, graph.input("embeddings", ["batch", PHRASE_TOKENS, WIDTH]))
-    x = graph.op("Gather", x, graph.constant(np.array(PHRASE_TOKENS - 1, np.int64)), axis=1)
-    x = graph.linear(graph.layer_norm(x, "final_layer_norm", _EPSILON), "head")
-    (folder / "text.onnx").write_bytes(graph.serialize({"pooled": x}))
+    write_both(folder, "text", read_weights(checkpoint, "text_model."), _text_tower)
 
 
 def _write_embeddings(checkpoint: Path, folder: Path) -> None:
     table = read_weights(checkpoint)("text_model.embeddings.token_embedding.weight")
-    np.save(folder / "embeddings.npy", table.astype(np.float16))
+    write_vocabulary(table, folder)
 
 
-RECIPE = Recipe(SIGLIP, 1, (_write_image_tower, _write_pool, _write_text_tower, _write_embeddings))
+RECIPE = Recipe(SIGLIP, 2, (_write_image_tower, _write_pool, _write_text_tower, _write_embeddings))

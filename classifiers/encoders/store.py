@@ -1,4 +1,4 @@
-"""The cache of encoders in the form that serving loads."""
+"""The cache of encoders in the form that serving loads, and the runtime that is to run them."""
 
 import os
 import shutil
@@ -12,6 +12,8 @@ from rich.console import Console
 from rich.progress import track
 
 from classifiers.encoders.checkpoints import TOKENIZER, WEIGHTS, Checkpoint
+from classifiers.encoders.graph import graph_file
+from classifiers.encoders.runtime import Runtime, Session
 from classifiers.errors import ModelFileError
 
 MANIFEST = "manifest.json"
@@ -41,10 +43,22 @@ def default_models_dir() -> Path | None:
 class Store:
     cache_dir: Path = field(default_factory=default_cache_dir)
     models_dir: Path | None = field(default_factory=default_models_dir)
+    runtime: Runtime = field(default_factory=Runtime)
 
     @classmethod
-    def at(cls, cache_dir: Path | None, models_dir: Path | None) -> "Store":
-        return cls(cache_dir or default_cache_dir(), models_dir or default_models_dir())
+    def at(
+        cls, cache_dir: Path | None, models_dir: Path | None, runtime: Runtime | None = None
+    ) -> "Store":
+        folders = cache_dir or default_cache_dir(), models_dir or default_models_dir()
+        return cls(*folders, runtime or Runtime())
+
+    def load(self, recipe: Recipe, name: str, *, is_heavy: bool = False) -> Session:
+        """One of the graphs that `write_both` wrote."""
+        path = graph_file(self.prepare(recipe), name, int8=self.runtime.is_int8)
+        return self.runtime.load(path, is_heavy=is_heavy)
+
+    def fetch(self, checkpoint: Checkpoint, filename: str) -> Path:
+        return checkpoint.fetch(filename, self.models_dir)
 
     def prepare(self, recipe: Recipe) -> Path:
         """Return the recipe's folder, building it unless a whole one is there.
@@ -82,7 +96,7 @@ class Store:
     def _build(self, recipe: Recipe, folder: Path, console: Console) -> None:
         checkpoint = recipe.checkpoint
         console.print(f"Fetching and verifying {checkpoint.repository}")
-        files = {name: checkpoint.fetch(name, self.models_dir) for name in checkpoint.sha256}
+        files = {name: self.fetch(checkpoint, name) for name in checkpoint.sha256}
 
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir()

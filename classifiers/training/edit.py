@@ -15,7 +15,7 @@ from classifiers.encoders.sentence import SentenceEncoder
 from classifiers.encoders.store import Store
 from classifiers.lexicon import lexicon
 from classifiers.null_logit import NullLogitHead, query_text
-from classifiers.scene import Scene
+from classifiers.pointer import Pointer
 from classifiers.training import adapter
 from classifiers.training.coco import Photo
 from classifiers.training.examples import read_words
@@ -89,7 +89,7 @@ def fit_attributes(photos: Sequence[Photo], cache: FeatureCache, seed: int) -> d
     changes = [embed([f"{name} {noun}" for noun in _CARRIERS]) - embed(_CARRIERS) for name in names]
     directions = unit(np.mean(changes, axis=1))
 
-    head, rng = NullLogitHead(), random.Random(seed)
+    pointer, rng = Pointer(NullLogitHead(), cache.image_encoder), random.Random(seed)
     nouns = {*lexicon().countable, *(w.marked.lower() for w in read_words("thing"))}
     nouns = {
         noun for noun in nouns if re.fullmatch("[a-z ]+", noun) and noun.split()[0] not in names
@@ -98,10 +98,10 @@ def fit_attributes(photos: Sequence[Photo], cache: FeatureCache, seed: int) -> d
     for photo in track(photos, "Reading attributes"):
         if found := list(described(photo, sorted(nouns), rng)):
             image = photo.open()
-            scene = Scene.of(image, cache.tokens(image), cache.image_encoder, head.vocabulary)
+            view = pointer.view(image, cache.tokens(image))
             for noun, *pair in found:
-                heatmap = head.point(scene, embed([noun])[0]).heatmap
-                rows += [attribute_features(scene, heatmap, name, directions) for name in pair]
+                heatmap = pointer.point(view, embed([noun])[0]).heatmap
+                rows += [attribute_features(view.regions, heatmap, n, directions) for n in pair]
     probe = LogisticRegression(C=0.1, max_iter=1000).fit(rows, np.arange(len(rows)) % 2)
     return {
         "attributes.directions": directions,

@@ -15,11 +15,12 @@ from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from classifiers.arrays import Floats, sigmoid
 from classifiers.encoders.siglip import GRID, PATCHES
 from classifiers.null_logit import query_text
-from classifiers.scene import Scene, Vocabulary
+from classifiers.scene import Vocabulary
 from classifiers.training.coco import Box, Photo
 from classifiers.training.features import FeatureCache
 from classifiers.training.null_logit_model import LOOK
 from classifiers.training.queries import Queries, Query
+from classifiers.training.scene import Scene
 from classifiers.training.views import (
     QUADRANTS,
     Face,

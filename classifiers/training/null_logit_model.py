@@ -1,4 +1,4 @@
-"""The null-logit head in torch. `classifiers.null_logit` reads its parameters by name."""
+"""The null-logit head in torch. `classifiers.pointer` reads its parameters by name."""
 
 import torch
 from torch import Tensor, nn

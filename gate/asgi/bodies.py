@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 ENCODINGS = ("gzip", "x-gzip", "deflate")
 
-_PARSE_INLINE_BYTES = 32 << 10
+_PARSE_INLINE_BYTES = 512 << 10
 _INFLATE_STEP = 4 << 20
 _SINGLE_HEADERS = ("content-type", "content-encoding", HEADER_LENGTH)
 _TRACEPARENT = re.compile("[0-9a-f]{2}-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}")

@@ -1,0 +1,117 @@
+"""A load generator that is light enough to share the machine with what it measures."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from typing import cast
+
+import httptools
+
+from bench.latency.contenders import KEY
+
+Make = Callable[[], tuple[str, list[bytes]]]  # A path, and a body in pieces.
+
+
+@dataclass
+class Samples:
+    seconds: list[float] = field(default_factory=list)
+    elapsed: float = 0
+    errors: int = 0
+
+    def add(self, other: "Samples") -> None:
+        self.seconds += other.seconds
+        self.elapsed += other.elapsed
+        self.errors += other.errors
+
+
+class _Connection(asyncio.Protocol):
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self.transport = cast(asyncio.Transport, transport)
+        self._parser = httptools.HttpResponseParser(self)
+        self._done: asyncio.Future[None] | None = None
+        self._first_byte = 0.0
+
+    def data_received(self, data: bytes) -> None:
+        self._parser.feed_data(data)
+
+    def connection_lost(self, error: Exception | None) -> None:
+        if self._done and not self._done.done():
+            self._done.set_exception(ConnectionError("The server closed the connection."))
+
+    def on_body(self, _: bytes) -> None:
+        self._first_byte = self._first_byte or time.perf_counter()
+
+    def on_message_complete(self) -> None:
+        if self._done and not self._done.done():
+            self._done.set_result(None)
+
+    async def time(self, make: Make, into: Samples, streams: bool, due: float = 0) -> None:
+        """To the reply's end or, if it `streams`, to its body's first byte."""
+        path, pieces = make()
+        head = (
+            f"POST {path} HTTP/1.1\r\nhost: 127.0.0.1\r\nauthorization: Bearer {KEY}\r\n"
+            f"content-type: application/json\r\ncontent-length: {sum(map(len, pieces))}\r\n\r\n"
+        )
+        self._done, self._first_byte = asyncio.get_running_loop().create_future(), 0
+        start = due or time.perf_counter()
+        self.transport.writelines([head.encode(), *pieces])
+        await self._done
+        if self._parser.get_status_code() == 200:
+            into.seconds.append((self._first_byte if streams else time.perf_counter()) - start)
+        else:
+            into.errors += 1
+
+
+async def _connect(port: int) -> _Connection:
+    _, made = await asyncio.get_running_loop().create_connection(_Connection, "127.0.0.1", port)
+    return made
+
+
+async def closed_loop(
+    port: int, make: Make, seconds: float, connections: int = 1, *, streams: bool = False
+) -> Samples:
+    """Each connection sends its next request when the last is answered."""
+    found, start = Samples(), time.perf_counter()
+
+    async def work() -> None:
+        connection = await _connect(port)
+        try:
+            while time.perf_counter() - start < seconds:
+                await connection.time(make, found, streams)
+        finally:
+            connection.transport.close()
+
+    await asyncio.gather(*(work() for _ in range(connections)))
+    found.elapsed = time.perf_counter() - start
+    return found
+
+
+async def fixed_rate(port: int, make: Make, seconds: float, rate: float) -> Samples:
+    """A request is sent when it is due, so a slow server cannot slow the load down."""
+    found, start = Samples(), time.perf_counter()
+    idle = [await _connect(port) for _ in range(4)]
+
+    async def one(due: float) -> None:
+        connection = idle.pop() if idle else await _connect(port)
+        await connection.time(make, found, False, due)
+        idle.append(connection)
+
+    async with asyncio.TaskGroup() as group:
+        for index in range(round(seconds * rate)):
+            await asyncio.sleep(start + index / rate - time.perf_counter())
+            group.create_task(one(time.perf_counter()))
+    for connection in idle:
+        connection.transport.close()
+    found.elapsed = max(time.perf_counter() - start, seconds)
+    return found
+
+
+@asynccontextmanager
+async def saturating(port: int, make: Make, seconds: float) -> AsyncIterator[asyncio.Task[Samples]]:
+    """Keeps eight requests in hand, for the block and a little longer."""
+    task = asyncio.create_task(closed_loop(port, make, seconds + 1, 8))
+    await asyncio.sleep(0.5)
+    yield task
+    await task
