@@ -11,7 +11,7 @@ from cachetools import LRUCache
 
 from classifiers.arrays import Floats, use_one_blas_thread
 from classifiers.edit import EditHead, Need, confidences
-from classifiers.effort import about_to_be_slow
+from classifiers.effort import about_to_be_slow, let_heavy_work_give_way
 from classifiers.encoders import detr, sentence, siglip
 from classifiers.encoders.runtime import Runtime
 from classifiers.encoders.sentence import SentenceEncoder
@@ -30,7 +30,7 @@ from gate.pictures import Picture
 from gate.stamps import Stamp, stamp
 from policies.schema import Head
 
-__all__ = ["Models", "open_store", "prepare", "use_one_blas_thread"]
+__all__ = ["Models", "let_heavy_work_give_way", "open_store", "prepare", "use_one_blas_thread"]
 
 T = TypeVar("T")
 

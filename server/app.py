@@ -14,7 +14,7 @@ from starlette.requests import ClientDisconnect
 
 from gate import RequestError, __version__
 from gate.asgi.guard import ERROR_HEADERS
-from gate.models import use_one_blas_thread
+from gate.models import let_heavy_work_give_way, use_one_blas_thread
 from gate.protocols import json_body, litellm
 from gate.protocols.check import read_check, read_locate
 from gate.protocols.openai_chat import OpenAIChat
@@ -143,4 +143,5 @@ def create_app(settings: Settings) -> FastAPI:
 
 def create_worker_app() -> FastAPI:
     use_one_blas_thread()
+    let_heavy_work_give_way()
     return create_app(Settings.model_validate_json(os.environ[SETTINGS_VARIABLE]))

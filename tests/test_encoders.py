@@ -3,14 +3,18 @@
 import numpy as np
 import pytest
 import torch
+from tokenizers import Tokenizer
 from transformers import AutoModel, AutoProcessor, AutoTokenizer
 
-from classifiers.encoders.checkpoints import MINILM, SIGLIP
+from classifiers.encoders import sentence
+from classifiers.encoders.checkpoints import MINILM, SIGLIP, TOKENIZER
 from classifiers.encoders.sentence import FROZEN_LAYERS, SentenceEncoder
-from classifiers.encoders.siglip import PATCHES, ImageEncoder, PhraseEncoder
+from classifiers.encoders.siglip import PATCHES, RECIPE, ImageEncoder, PhraseEncoder
+from classifiers.encoders.vocabulary import Vocabulary
 from classifiers.images import decode
+from classifiers.training.prompts import read_prompts
 from classifiers.training.tagger_model import TaggerModel
-from tests.support import photo
+from tests.support import ROOT, photo
 
 TEXTS = [
     "the Dog",
@@ -47,6 +51,19 @@ def test_the_image_tower_and_its_pooling(store, siglip):
         region = np.isin(np.arange(PATCHES), patches).astype(np.float32)[None]
         pooled = model.vision_model.head(expected.last_hidden_state[:, patches])
         np.testing.assert_allclose(encoder.pool(tokens, region), pooled / pooled.norm(), atol=1e-4)
+
+
+@pytest.mark.parametrize(("recipe", "checkpoint"), [(sentence.RECIPE, MINILM), (RECIPE, SIGLIP)])
+def test_the_converted_vocabulary_gives_the_published_tokens(store, recipe, checkpoint):
+    published = Tokenizer.from_file(str(checkpoint.fetch(TOKENIZER, None)))
+    published.no_padding()
+    published.no_truncation()
+    vocabulary = Vocabulary(store.prepare(recipe))
+    prompts = read_prompts(ROOT / "bench" / "prompts" / "tune" / "languages.txt")
+    for text in (*TEXTS, "two  spaces,\nand a line", *(prompt.text for prompt in prompts)):
+        expected, found = published.encode(text, add_special_tokens=False), vocabulary.tokens(text)
+        assert found.ids == expected.ids
+        assert checkpoint is SIGLIP or found.offsets == expected.offsets
 
 
 def test_the_text_tower(store, siglip):

@@ -13,6 +13,7 @@ from classifiers.encoders.sentence import SentenceEncoder
 from classifiers.head_file import HeadFile
 from classifiers.intent import LABELS, IntentHead, NgramBlend
 from classifiers.null_logit import NullLogitHead, query_text
+from classifiers.pointer import Pointer
 from classifiers.tagger import Tagger
 from classifiers.training import (
     adapter,
@@ -177,8 +178,9 @@ def test_the_null_logit_head_learns_and_is_served_as_trained(store, photos, tmp_
 
     head, cache = trained("a"), FeatureCache(store)
     assert head.fingerprint == trained("b").fingerprint
-    scene = head.view(cache.image_encoder, photos[0].open())
-    cat, kite = (head.point(scene, cache.phrase(query_text(name))) for name in ("cat", "kite"))
+    pointer = Pointer(head, cache.image_encoder)
+    view = pointer.view(photos[0].open())
+    cat, kite = (pointer.point(view, cache.phrase(query_text(name))) for name in ("cat", "kite"))
     assert cat.absence < 0.5 < kite.absence
 
     model, file = NullLogitModel().eval(), HeadFile.read(tmp_path / "a", "null_logit", None)
@@ -188,7 +190,7 @@ def test_the_null_logit_head_learns_and_is_served_as_trained(store, photos, tmp_
     with torch.no_grad():
         odds, log_heat = null_logit.run(model, [maker.sample(photos[0].open(), asked)])
     for query, share, heat in zip(asked, odds.sigmoid(), log_heat.exp(), strict=True):
-        served = head.point(scene, cache.phrase(query_text(query.phrase)))
+        served = pointer.point(view, cache.phrase(query_text(query.phrase)))
         assert served.absence == pytest.approx(share.item(), abs=1e-2)
         np.testing.assert_allclose(served.heatmap.ravel() / served.heatmap.sum(), heat, atol=2e-3)
 

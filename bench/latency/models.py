@@ -21,7 +21,11 @@ from classifiers.null_logit import NullLogitHead
 from classifiers.pointer import Pointer
 from classifiers.scene import QUALITIES
 
-WHOLE, IMAGES, EAGER = "All of them, in turn", "Image tower and head", "Eager PyTorch, encoders only"
+WHOLE, IMAGES, EAGER = (
+    "All of them, in turn",
+    "Image tower and head",
+    "Eager PyTorch, encoders only",
+)
 
 _TOKENS = 14  # Of a usual question.
 _RUNS = (3, 200)

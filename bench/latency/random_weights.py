@@ -42,5 +42,7 @@ class RandomStore(Store):
         else:
             model = {"type": "Unigram", "vocab": [(piece, -1) for piece in _PIECES]}
             added = [{"content": piece, "special": True} for piece in _PIECES[:4]]
-            path.write_bytes(orjson.dumps({"model": model, "added_tokens": added, "normalizer": {}}))
+            path.write_bytes(
+                orjson.dumps({"model": model, "added_tokens": added, "normalizer": {}})
+            )
         return path

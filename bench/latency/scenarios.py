@@ -1,4 +1,4 @@
-"""Sends each kind of request to each contender, in turns, so that they share the machine's moods."""
+"""Sends each kind of request to each contender, in turns, so that noise hits all alike."""
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass

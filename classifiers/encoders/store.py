@@ -75,7 +75,7 @@ class Store:
         except OSError as error:
             raise ModelFileError(
                 f"Could not prepare {checkpoint.name} in {self.cache_dir}: {error}. "
-                "Name a writable folder with 2 GB free in GATE_CACHE_DIR."
+                "Name a writable folder with 2.5 GB free in GATE_CACHE_DIR."
             ) from error
         return folder
 
