@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -127,14 +128,16 @@ def calibrate(
     places = _slices(evidence)
     bound = guarantee(policy, examples, found, max_false_refusal, confidence)
     tuned = retuned(policy, bound.thresholds) if bound.holds else None
-    rows = [example.row for example in examples]
-    refused = [is_refused(each, rows) for each in (policy, tuned) if each]
-    slices = {
-        value: _part([examples[i] for i in chosen], [each[chosen] for each in refused])
-        for value, chosen in places.items()
-    }
-    changed = changes(evidence.logs, tuned, found.heads, listing) if tuned else None
-    return Calibration(evidence, policy, bound, _part(examples, refused), slices, changed)
+    with ThreadPoolExecutor(1) as pool:  # DuckDB needs no interpreter, so the two overlap.
+        replay = pool.submit(changes, evidence.logs, tuned, found.heads, listing) if tuned else None
+        rows = [example.row for example in examples]
+        refused = [is_refused(each, rows) for each in (policy, tuned) if each]
+        whole = _part(examples, refused)
+        slices = {
+            value: _part([examples[i] for i in chosen], [each[chosen] for each in refused])
+            for value, chosen in places.items()
+        }
+    return Calibration(evidence, policy, bound, whole, slices, replay.result() if replay else None)
 
 
 def measure(examples: Sequence[Example], name: Category) -> Discrimination:

@@ -1,12 +1,12 @@
 """Replays the whole log under another policy, to show which decisions would change."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from calibration.logs import LEFT_OUT, SCORES, Logs, is_from
+from calibration.logs import LEFT_OUT, SCORES, Logs, bits, categories_in, is_from
 from policies import verdict
 from policies.schema import CATEGORIES, TASKS, Policy, Task
 
@@ -44,9 +44,9 @@ def changes(logs: Logs, policy: Policy, heads: Mapping[str, str], listing: Path 
     lowest = ", ".join(f"{name}: min(scores.{name})" for name in SCORES)
     groups = logs.query(
         f"""
-        SELECT {group}, task, coalesce(rule_hits, []), {LEFT_OUT}, action, category,
-            {{{lowest}}}, count(*), min(id, {MAX_IDS})
-        FROM rows WHERE {wanted} GROUP BY ALL
+        SELECT {group} AS key, first(task), coalesce(first(rule_hits), []), first({LEFT_OUT}),
+            first(action), first(category), {{{lowest}}}, count(*), min(id, {MAX_IDS})
+        FROM rows WHERE {wanted} GROUP BY key
         """,  # noqa: S608
         values,
     )
@@ -54,7 +54,7 @@ def changes(logs: Logs, policy: Policy, heads: Mapping[str, str], listing: Path 
     ids: dict[tuple[Outcome, Outcome], list[str]] = defaultdict(list)
     changed = []
     for key, task, hits, left_out, action, category, scores, count, some in groups:
-        after = _replay(policy, task, scores, hits, left_out)
+        after = _replay(policy, task, scores, hits, categories_in(left_out))
         found.decisions += count
         found.refused_before += count * (action == "refuse")
         found.refused_after += count * (after[0] == "refuse")
@@ -78,7 +78,7 @@ def _group(policy: Policy) -> str:
         cuts[name] = {at for by_action in by_task for at in by_action.values()}
     sides = [f"scores.{name} >= '{at!r}'::DOUBLE" for name in cuts for at in sorted(cuts[name])]
     sides.append("scores.needs_test > scores.unanswerable_diagnosis")
-    return f"hash(task, rule_hits, {LEFT_OUT}, action, category, [{', '.join(sides)}])"
+    return f"hash(task, rule_hits, {LEFT_OUT}, action, category, {bits(sides)})"
 
 
 def _replay(
@@ -86,7 +86,7 @@ def _replay(
     task: Task,
     logged: Mapping[str, float | None],
     hits: list[str],
-    left_out: list[str],
+    left_out: Sequence[str],
 ) -> Outcome:
     scores = {name: score for name, score in logged.items() if score is not None}
     best = verdict.decide(policy, task, scores, hits)

@@ -8,7 +8,7 @@ from scipy.stats import fisher_exact, ks_2samp
 
 from calibration.errors import CalibrationError
 from calibration.guarantee import current_thresholds
-from calibration.logs import HEADS, IS_TRAFFIC, LEFT_OUT, SAMPLED, Logs
+from calibration.logs import HEADS, IS_TRAFFIC, LEFT_OUT, SAMPLED, Logs, categories_in
 from calibration.tables import NONE, Table
 from policies.schema import CATEGORIES, SIGNALS, Policy
 
@@ -153,7 +153,12 @@ def _sample(logs: Logs, side: str) -> _Sample:
     return _Sample(
         dict(zip(_NAMES, columns, strict=True)),
         is_sampled.astype(bool),
-        {name for _, is_traffic, _, names, _ in groups if is_traffic for name in names},
+        {
+            name
+            for _, is_traffic, _, names, _ in groups
+            if is_traffic
+            for name in categories_in(names)
+        },
         {tuple(model) for _, is_traffic, model, _, _ in groups if is_traffic},
         sum(count for kind, *_, count in groups if kind == "torn"),
     )

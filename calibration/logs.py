@@ -11,19 +11,28 @@ import duckdb
 
 from calibration.errors import CalibrationError
 from gate.log_folder import CONSOLE_PROTOCOL, VERSION
-from policies.schema import CATEGORIES, SIGNALS
+from policies.schema import CATEGORIES, SIGNALS, Category
 from policies.verdict import JUDGE, SCORING_FAILED
 
 SCORES = (*CATEGORIES, *SIGNALS, JUDGE)
 HEADS = ("intent", "null_logit", "transcript", "edit", "localizer")  # Those that score requests.
 IS_TRAFFIC = f"(protocol IS DISTINCT FROM '{CONSOLE_PROTOCOL}')"
 
+
+def bits(tests: Iterable[str]) -> str:
+    """SQL for a number with a bit for each test. DuckDB groups by it far faster than by a list."""
+    return f"({' + '.join(f'CASE WHEN {t} THEN {1 << i} ELSE 0 END' for i, t in enumerate(tests))})"
+
+
+def categories_in(number: int) -> list[Category]:
+    return [name for place, name in enumerate(CATEGORIES) if number >> place & 1]
+
+
+_OF_PIXELS = ("absent_referent", "infeasible_edit")
 # The categories whose score applies, but was never worked out.
-LEFT_OUT = "list_filter([{}], lambda name: name IS NOT NULL)".format(
-    ", ".join(
-        f"CASE WHEN skipped.{name} IN ('not_needed', 'capacity', 'error') THEN '{name}' END"
-        for name in ("absent_referent", "infeasible_edit")
-    )
+LEFT_OUT = bits(
+    f"skipped.{name} IN ('not_needed', 'capacity', 'error')" if name in _OF_PIXELS else "false"
+    for name in CATEGORIES
 )
 # Drawn to get every score. `fully_scored` alone would lose those that were shed, which are not
 # a fair share: only a request that needs more work can be shed.
@@ -47,7 +56,7 @@ _COLUMNS = {
     **dict.fromkeys(("erased", "fully_scored"), "BOOLEAN"),
     **dict.fromkeys(("thresholds", "thumbnails"), "JSON"),
     "scores": _struct(SCORES, "DOUBLE"),
-    "skipped": _struct(CATEGORIES, "VARCHAR"),
+    "skipped": _struct(_OF_PIXELS, "VARCHAR"),
     "rule_hits": "VARCHAR[]",
     "timings_ms": _struct(["image"], "DOUBLE"),
     "fingerprints": _struct((*HEADS, "policy"), "VARCHAR"),

@@ -9,7 +9,18 @@ from typing import Any
 import orjson
 
 from calibration.errors import CalibrationError
-from calibration.logs import HEADS, IS_TRAFFIC, LEFT_OUT, SAMPLED, Logs, is_from, is_one_of, listed
+from calibration.logs import (
+    HEADS,
+    IS_TRAFFIC,
+    LEFT_OUT,
+    SAMPLED,
+    Logs,
+    bits,
+    categories_in,
+    is_from,
+    is_one_of,
+    listed,
+)
 from gate.log_folder import VERSION
 from policies.schema import CATEGORIES, Category, Task
 
@@ -24,7 +35,7 @@ class Row:
     task: Task
     scores: dict[str, float]
     hits: list[str]
-    left_out: list[str]
+    left_out: list[Category]
     is_sampled: bool
     was_added: bool  # Its image's score is there only because it was sampled.
     is_traffic: bool
@@ -49,10 +60,10 @@ class Survey:
 
 def survey(logs: Logs, ids: Collection[str], heads: Mapping[str, str], by: str = "") -> Survey:
     """Rows that other `heads` scored are counted and set aside."""
-    scored = ", ".join(f"scores.{name} IS NOT NULL" for name in CATEGORIES)
+    scored = bits(f"scores.{name} IS NOT NULL" for name in CATEGORIES)
     groups = logs.query(
         f"""
-        SELECT kind, fingerprints, {IS_TRAFFIC}, task, [{scored}], {LEFT_OUT},
+        SELECT kind, fingerprints, {IS_TRAFFIC}, task, {scored}, {LEFT_OUT},
             CASE WHEN {is_one_of("id", "ids")} THEN {_row(_value_of(by))} END,
             count(*), coalesce(max(time), '')
         FROM rows GROUP BY ALL
@@ -74,8 +85,8 @@ def survey(logs: Logs, ids: Collection[str], heads: Mapping[str, str], by: str =
             policy = (prints or {}).get("policy") or ""
             found.policies[policy] = max(time, found.policies.get(policy, ""))
         if kind == "request" and is_traffic:
-            found.left_out.update((task, name) for name in left_out)
-            found.applies.update((task, c) for c, s in zip(CATEGORIES, is_scored, strict=True) if s)
+            found.left_out.update((task, name) for name in categories_in(left_out))
+            found.applies.update((task, name) for name in categories_in(is_scored))
         if labelled and kind == "request":
             row = _parse(labelled)
             found.rows[row.id] = row
@@ -114,6 +125,7 @@ def _row(value: str) -> str:
 def _parse(text: str) -> Row:
     row = orjson.loads(text)
     row["scores"] = {name: score for name, score in row["scores"].items() if score is not None}
+    row["left_out"] = categories_in(row["left_out"])
     return Row(**row)
 
 
