@@ -17,6 +17,7 @@ MAX_PIXELS = 100_000_000
 
 _FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "AVIF", "TIFF", "BMP")
 _HEIC_BRANDS = (b"ftypheic", b"ftypheix", b"ftyphevc", b"ftypheim", b"ftypheis", b"ftypmif1")
+_USUAL_SEGMENTS, _USUAL_HEADER = 24, 32 << 10
 _ENDINGS = {"JPEG": b"\xff\xd9", "MPO": b"\xff\xd9", "PNG": b"IEND\xaeB`\x82", "GIF": b"\x00;"}
 
 
@@ -24,6 +25,8 @@ def check(data: bytes, max_pixels: int = MAX_PIXELS) -> None:
     """Raise unless the file is a whole image. Only a file that ends oddly is decoded to tell."""
     if data[4:12] in _HEIC_BRANDS and "HEIF" not in _formats():
         return  # The upstream may read it, and most decisions never need its pixels.
+    if not _is_a_plain_jpeg(data):  # Opening a file parses all its metadata, however much.
+        about_to_be_slow()
     with _open(data, max_pixels) as image:
         ending = _ENDINGS.get(image.format or "")
         # Opening a WebP file has already held its length to its header.
@@ -44,6 +47,15 @@ def decode(source: bytes | Image.Image, max_pixels: int = MAX_PIXELS, side: int 
         if side:
             image.draft(None, (side, side))
         return _plain_rgb(image)
+
+
+def _is_a_plain_jpeg(data: bytes) -> bool:
+    at = 2
+    for _ in range(_USUAL_SEGMENTS if data.startswith(b"\xff\xd8") else 0):
+        if data[at : at + 2] == b"\xff\xda":  # The pixels start here.
+            return at <= _USUAL_HEADER
+        at += 2 + int.from_bytes(data[at + 2 : at + 4])
+    return False
 
 
 @cache

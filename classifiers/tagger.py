@@ -3,16 +3,14 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import groupby
 from typing import Self
 
 import numpy as np
 
 from classifiers.arrays import Floats, sigmoid, softmax
-from classifiers.effort import about_to_be_slow
 from classifiers.encoders.graph import Graph, Weights
-from classifiers.encoders.runtime import Session
+from classifiers.encoders.runtime import LazySession, Session
 from classifiers.encoders.sentence import WIDTH, SentenceEncoder, mask_input, upper_layers
 from classifiers.head_file import HeadFile
 from classifiers.windows import Span, windows
@@ -75,11 +73,9 @@ class Tagger:
         self._encoder = encoder
         self._weights = weights
         self._bias = weights("bias")
+        self._session = LazySession(self._build)  # A deployment may never need this head.
 
-    @cached_property
-    def _session(self) -> Session:
-        """Built on first use, since a deployment may never need this head."""
-        about_to_be_slow()
+    def _build(self) -> Session:
         graph = Graph(self._weights, int8=self._encoder.runtime.is_int8)
         x = upper_layers(
             graph, graph.input("hidden", ["batch", "tokens", WIDTH]), mask_input(graph)

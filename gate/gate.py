@@ -39,7 +39,7 @@ logger = logging.getLogger("gate")
 
 Mode = Literal["enforce", "shadow"]
 
-_GPU_THREADS = 32
+_GPU_THREADS = 64  # Enough to fill the largest batch.
 _QUICK_TEXT, _QUICK_IMAGES = 4096, 512 << 10
 
 

@@ -116,8 +116,10 @@ def test_only_what_is_remembered_is_done_in_a_hurry(gate):
     expected = gate.check(prompt, [photo()]).scores
     with only_quick_work():
         assert gate.check(prompt, [photo()]).scores == expected
-    with only_quick_work(), pytest.raises(SlowWork):  # It must be decoded to tell if it is whole.
-        gate.check(prompt, [encode(decode(photo()), "BMP")])
+    commented = photo()[:2] + b"\xff\xfe\x00\x02" * 1000 + photo()[2:]
+    for slow_to_open in (encode(decode(photo()), "PNG"), commented, photo() + b"\0"):
+        with only_quick_work(), pytest.raises(SlowWork):
+            gate.check(prompt, [slow_to_open])
 
 
 @pytest.mark.parametrize("phrase", ["the spoon", "the knife", "the giraffe"])

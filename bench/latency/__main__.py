@@ -66,9 +66,11 @@ def _start(run: Run, stack: ExitStack) -> dict[str, Server]:
 async def _send_requests(
     run: Run, servers: dict[str, Server], traffic: Traffic, seconds: float
 ) -> None:
-    for make in (traffic.chat(SMALL), traffic.locate()):
-        await closed_loop(servers[GATE].port, make, 1)
-    run.ready_seconds = {name: each.ready_seconds for name, each in servers.items()}
+    await closed_loop(servers[GATE].port, traffic.locate(), 1)
+    for name, server in servers.items():
+        make = traffic.locate() if name == PYTORCH else traffic.chat(SMALL)
+        await closed_loop(server.port, make, 1)
+    run.ready_seconds = servers[GATE].ready_seconds
     run.warm_megabytes = {name: each.resident_bytes() / 1e6 for name, each in servers.items()}
     for scenario in scenarios(traffic):
         typer.echo(scenario.name, err=True)

@@ -31,7 +31,7 @@ class _Connection(asyncio.Protocol):
         self.transport = cast(asyncio.Transport, transport)
         self._parser = httptools.HttpResponseParser(self)
         self._done: asyncio.Future[None] | None = None
-        self._first_byte = 0.0
+        self._first_byte, self._failed = 0.0, False
 
     def data_received(self, data: bytes) -> None:
         self._parser.feed_data(data)
@@ -40,7 +40,11 @@ class _Connection(asyncio.Protocol):
         if self._done and not self._done.done():
             self._done.set_exception(ConnectionError("The server closed the connection."))
 
-    def on_body(self, _: bytes) -> None:
+    def on_header(self, name: bytes, value: bytes) -> None:
+        self._failed |= (name, value) == (b"x-gate-category", b"error")
+
+    def on_body(self, body: bytes) -> None:
+        self._failed |= b'"rule":"on_error"' in body
         self._first_byte = self._first_byte or time.perf_counter()
 
     def on_message_complete(self) -> None:
@@ -55,10 +59,11 @@ class _Connection(asyncio.Protocol):
             f"content-type: application/json\r\ncontent-length: {sum(map(len, pieces))}\r\n\r\n"
         )
         self._done, self._first_byte = asyncio.get_running_loop().create_future(), 0
+        self._failed = False
         start = due or time.perf_counter()
         self.transport.writelines([head.encode(), *pieces])
         await self._done
-        if self._parser.get_status_code() == 200:
+        if self._parser.get_status_code() == 200 and not self._failed:
             into.seconds.append((self._first_byte if streams else time.perf_counter()) - start)
         else:
             into.errors += 1
@@ -101,7 +106,7 @@ async def fixed_rate(port: int, make: Make, seconds: float, rate: float) -> Samp
     async with asyncio.TaskGroup() as group:
         for index in range(round(seconds * rate)):
             await asyncio.sleep(start + index / rate - time.perf_counter())
-            group.create_task(one(time.perf_counter()))
+            group.create_task(one(min(time.perf_counter(), start + index / rate)))
     for connection in idle:
         connection.transport.close()
     found.elapsed = max(time.perf_counter() - start, seconds)

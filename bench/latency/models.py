@@ -44,9 +44,11 @@ class Timing:
 
 def timings(store: Store, batches: Sequence[int], seconds: float) -> Iterator[Timing]:
     """From inputs in the host's memory to results there. Decoding and tokenizing are left out."""
-    gate, eager = _Gate(store), _Eager(store)
+    can_compare = store.runtime.device == "cpu" or torch.cuda.is_available()
+    gate, eager = _Gate(store), _Eager(store) if can_compare else None
     for batch in batches:
-        for stage, work in (gate.stages(batch) | {EAGER: eager.work(batch)}).items():
+        stages = gate.stages(batch) | ({EAGER: eager.work(batch)} if eager else {})
+        for stage, work in stages.items():
             yield Timing(stage, batch, 1000 * _median_seconds(work, seconds))
 
 

@@ -1,5 +1,6 @@
 """A run as Markdown tables, and as a plot."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -25,7 +26,7 @@ def markdown(run: Run) -> Iterator[str]:
         (
             (t.measure, _number(t.value), f"{'≥' if t.is_a_floor else '≤'} {t.bound:,g}", met)
             for t in targets(run)
-            for met in ["met" if t.is_met else "**missed**"]
+            for met in ["met" if t.is_met else "" if math.isnan(t.value) else "**missed**"]
         ),
     )
     first = {result.scenario: result for result in reversed(run.results)}
@@ -41,9 +42,9 @@ def markdown(run: Run) -> Iterator[str]:
             for each in run.results
         ),
     )
-    columns = (run.ready_seconds, run.warm_megabytes, run.final_megabytes)
+    columns = (run.warm_megabytes, run.final_megabytes)
     yield from _table(
-        ("Process", "Seconds to ready", "Resident MB, warm", "After the run"),
+        ("Process", "Resident MB, warm", "After the run"),
         ((name, *(_number(column[name]) for column in columns)) for name in run.final_megabytes),
     )
     times = {(each.stage, each.batch): each.milliseconds for each in run.models}
@@ -84,6 +85,8 @@ def plot(run: Run, path: Path) -> None:
 
 
 def _number(value: float) -> str:
+    if math.isnan(value):
+        return "not measured"
     return f"{value:,.0f}" if value >= 100 else f"{value:.1f}" if value >= 10 else f"{value:.2f}"
 
 

@@ -18,7 +18,7 @@ class Run:
     random_weights: bool
     missing: dict[str, str] = field(default_factory=dict)
     results: list[Result] = field(default_factory=list)
-    ready_seconds: dict[str, float] = field(default_factory=dict)
+    ready_seconds: float = math.nan
     warm_megabytes: dict[str, float] = field(default_factory=dict)
     final_megabytes: dict[str, float] = field(default_factory=dict)
     models: list[Timing] = field(default_factory=list)
@@ -38,8 +38,9 @@ class Target:
 
 
 def targets(run: Run) -> list[Target]:
-    found = _on_a_gpu(run) if run.device == "cuda" else _on_a_cpu(run)
-    return [target for target in found if not math.isnan(target.value)]
+    if run.device == "cuda":
+        return list(_on_a_gpu(run))
+    return list(_on_a_cpu(run)) if run.results else []
 
 
 def _on_a_cpu(run: Run) -> Iterator[Target]:
@@ -66,7 +67,7 @@ def _on_a_cpu(run: Run) -> Iterator[Target]:
     yield Target("Text p99 beside images ÷ idle p50", get(scenarios.CROWDED, GATE, "p99") / idle, 5)
     yield Target("A 100 kB prompt ÷ a short one", get(scenarios.LONG, GATE) / idle, 30)
     yield Target("Resident MB, warm", run.warm_megabytes.get(GATE, math.nan), 900)
-    yield Target("Seconds to ready", run.ready_seconds.get(GATE, math.nan), 5)
+    yield Target("Seconds to ready", run.ready_seconds, 5)
 
 
 def _on_a_gpu(run: Run) -> Iterator[Target]:

@@ -53,8 +53,10 @@ def scenarios(traffic: Traffic) -> list[Scenario]:
     chat, locate = traffic.chat(SMALL), traffic.locate()
 
     async def crowded(port: int, make: Make, seconds: float) -> Samples:
-        async with saturating(port, locate, seconds):
-            return await fixed_rate(port, make, seconds, 2 * _RATE)
+        async with saturating(port, locate, seconds) as images:
+            found = await fixed_rate(port, make, seconds, 2 * _RATE)
+        found.errors += images.result().errors
+        return found
 
     streams = partial(closed_loop, streams=True)
     return [

@@ -3,6 +3,8 @@
 import ctypes
 import importlib.util
 import sys
+import threading
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +14,7 @@ import numpy as np
 import onnxruntime
 
 from classifiers.arrays import Floats
+from classifiers.effort import about_to_be_slow
 from classifiers.encoders.onnx_session import CUDA_PROVIDER, OnnxSession
 from classifiers.errors import ModelFileError
 
@@ -30,6 +33,20 @@ class Session(Protocol):
 
     def held(self, **inputs: Held) -> list[Held]:
         """The same outputs, left where they are."""
+
+
+class LazySession:
+    """Built at first use, and once, however many threads meet there."""
+
+    def __init__(self, build: Callable[[], Session]) -> None:
+        self._build, self._lock = build, threading.Lock()
+        self._session: Session | None = None
+
+    def __call__(self, **inputs: Held) -> list[Floats]:
+        about_to_be_slow()
+        with self._lock:
+            session = self._session = self._session or self._build()
+        return session(**inputs)
 
 
 def fetch(array: Held) -> Floats:

@@ -1,7 +1,6 @@
 """Multilingual MiniLM. The text heads share its lower layers, and each tunes the upper ones."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +11,7 @@ from safetensors.numpy import load_file, save
 from classifiers.arrays import Floats, unit
 from classifiers.encoders.checkpoints import MINILM
 from classifiers.encoders.graph import Graph, Weights, read_weights, write_both
-from classifiers.encoders.runtime import Held, Session, fetch
+from classifiers.encoders.runtime import Held, LazySession, Session, fetch
 from classifiers.encoders.store import Recipe, Store
 from classifiers.encoders.vocabulary import Tokens, Vocabulary, write_vocabulary
 
@@ -34,6 +33,7 @@ class SentenceEncoder:
         self.upper_weights = read_weights(folder / _UPPER)
         self._trunk = store.load(RECIPE, "trunk")
         self._vocabulary = Vocabulary(folder)
+        self._untuned = LazySession(self._build_untuned)
 
     def tokenize(self, text: str) -> Tokens:
         """Every token of the text, without the start and end marks."""
@@ -63,8 +63,7 @@ class SentenceEncoder:
         hidden, mask = self.held([self.tokenize(text).ids[:_MAX_TOKENS]])
         return unit(self._untuned(hidden=hidden, mask=mask)[0][0].mean(axis=0))
 
-    @cached_property
-    def _untuned(self) -> Session:
+    def _build_untuned(self) -> Session:
         graph = Graph(self.upper_weights, int8=self.runtime.is_int8)
         x = upper_layers(
             graph, graph.input("hidden", ["batch", "tokens", WIDTH]), mask_input(graph)

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import nullcontext
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -20,9 +20,15 @@ from classifiers.encoders.torch_graph import TorchGraph
 SIZES = {"batch": (1, 2, 4, 8, 16, 32, 64), "tokens": (16, 32, 64, 96, 136)}
 
 _WARM_UPS = 2
-_capturing = threading.Lock()
+# All sessions take turns on one stream, so that a capture cannot take in another's work.
+_turn = threading.Lock()
 
-Inputs = Mapping[str, Tensor]
+Inputs = dict[str, Tensor]
+
+
+@cache
+def _the_stream() -> torch.cuda.Stream:
+    return torch.cuda.Stream()  # type: ignore[no-untyped-call]
 
 
 class TorchSession:
@@ -33,14 +39,15 @@ class TorchSession:
         loaded = onnx.load(model) if isinstance(model, Path) else onnx.load_from_string(model)
         self._device, is_gpu = device, device == "cuda"
         self._graph = TorchGraph(loaded, device, half=is_gpu if half is None else half)
-        self._stream = torch.cuda.Stream() if is_gpu else None  # type: ignore[no-untyped-call]
+        with _turn:
+            self._stream = _the_stream() if is_gpu else None
         self._pool = torch.cuda.graph_pool_handle() if is_gpu else None
         self._plans: dict[tuple[int, int], tuple[Inputs, Callable[[], list[Tensor]]]] = {}
         self._is_batched = any("batch" in each for each in self._graph.dimensions.values())
         most = SIZES["batch"][-1] if self._is_batched else 1
         self._batcher = Batcher(self._run, lambda job: self._size(job, "batch") or 1, most)
         if is_gpu:
-            torch.cuda.synchronize()  # The weights were copied on another stream.
+            torch.cuda.current_stream().synchronize()  # The weights were copied on that one.
 
     def __call__(self, **inputs: Held) -> list[Floats]:
         return [each.cpu().float().numpy() for each in self.held(**inputs)]
@@ -64,14 +71,18 @@ class TorchSession:
 
     @torch.inference_mode()
     def _run(self, jobs: Sequence[Inputs]) -> list[list[Tensor]]:
-        with torch.cuda.stream(self._stream) if self._stream else nullcontext():
-            if self._is_batched:
-                results = self._run_padded(jobs)
-            else:
-                results = [self._graph({n: x.to(self._device) for n, x in jobs[0].items()})]
-        if self._stream:
+        run = self._run_padded if self._is_batched else self._run_alone
+        if self._stream is None:
+            return run(jobs)
+        with _turn, torch.cuda.stream(self._stream):
+            results = run(jobs)
             self._stream.synchronize()
+            for job in jobs:  # Freeing pinned memory marks the stream, so not during a capture.
+                job.clear()
         return results
+
+    def _run_alone(self, jobs: Sequence[Inputs]) -> list[list[Tensor]]:
+        return [self._graph({name: x.to(self._device) for name, x in jobs[0].items()})]
 
     def _run_padded(self, jobs: Sequence[Inputs]) -> list[list[Tensor]]:
         shapes = [(self._size(job, "batch"), self._size(job, "tokens")) for job in jobs]
@@ -111,13 +122,12 @@ class TorchSession:
             self._graph(inputs)
         self._stream.synchronize()
         captured = torch.cuda.CUDAGraph()
-        with _capturing:
-            # Not `torch.cuda.graph`, which would stop the whole device while other sessions serve.
-            captured.capture_begin(self._pool, capture_error_mode="thread_local")
-            try:
-                outputs = self._graph(inputs)
-            finally:
-                captured.capture_end()
+        # Not `torch.cuda.graph`, which bars other threads from pinning and fetching meanwhile.
+        captured.capture_begin(self._pool, capture_error_mode="thread_local")
+        try:
+            outputs = self._graph(inputs)
+        finally:
+            captured.capture_end()
 
         def replay() -> list[Tensor]:
             captured.replay()
