@@ -37,6 +37,7 @@ class Evidence:
     logs: Logs
     survey: Survey
     examples: list[Example]
+    disputed: list[Example]  # They tend to score high, so the bound must not lose them.
     account: Account
     torn_lines: int
     by: str
@@ -104,17 +105,16 @@ class Calibration:
 
 
 def gather(logs: Logs, files: Sequence[Path], heads: Mapping[str, str], by: str = "") -> Evidence:
-    """`by` is a column of the labels' files if they have one, and otherwise a field of the log."""
+    """`by` is a column of the labels' files or, for a label that has none, a field of the log."""
     labels = read_labels(files, logs.feedback, by)
-    found = survey(logs, labels.by_id, heads, "" if labels.values else by)
-    if labels.values:
-        found.rows = {i: replace(row, value=labels.values.get(i)) for i, row in found.rows.items()}
+    found = survey(logs, labels.by_id, heads, by)
+    for decision in labels.values.keys() & found.rows.keys():
+        found.rows[decision] = replace(found.rows[decision], value=labels.values[decision])
     if by and found.rows and all(row.value is None for row in found.rows.values()):
         raise CalibrationError(
             f"--by: neither the log nor the labels have {by[:60]!a}. Try task, protocol or day."
         )
-    examples, account = join(labels, found)
-    return Evidence(logs, found, examples, account, found.kinds["torn"] + labels.torn_lines, by)
+    return Evidence(logs, found, *join(labels, found), found.kinds["torn"] + labels.torn_lines, by)
 
 
 def calibrate(
@@ -126,7 +126,7 @@ def calibrate(
 ) -> Calibration:
     examples, found = evidence.examples, evidence.survey
     places = _slices(evidence)
-    bound = guarantee(policy, examples, found, max_false_refusal, confidence)
+    bound = guarantee(policy, examples + evidence.disputed, found, max_false_refusal, confidence)
     tuned = retuned(policy, bound.thresholds) if bound.holds else None
     with ThreadPoolExecutor(1) as pool:  # DuckDB needs no interpreter, so the two overlap.
         replay = pool.submit(changes, evidence.logs, tuned, found.heads, listing) if tuned else None

@@ -88,7 +88,8 @@ def _replay(
     hits: list[str],
     left_out: Sequence[str],
 ) -> Outcome:
-    scores = {name: score for name, score in logged.items() if score is not None}
+    known = {name: score for name, score in logged.items() if score is not None}
+    scores, hits = verdict.carried_over(policy, known, hits)
     best = verdict.decide(policy, task, scores, hits)
     worst = verdict.decide(policy, task, scores | dict.fromkeys(left_out, 1.0), hits)
     lacks_judge = verdict.JUDGE not in scores and verdict.needs_judge(policy, task, scores, hits)

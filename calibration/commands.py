@@ -12,7 +12,8 @@ from calibration import outputs
 from calibration.errors import CalibrationError
 from calibration.signal_command import signal
 from classifiers.fingerprints import fingerprints
-from policies.loading import PACKS, load_policy
+from policies.errors import InvalidPolicyError
+from policies.loading import PACKS, files_of, load_policy
 from policies.retuning import retuned_text
 
 if TYPE_CHECKING:
@@ -90,8 +91,13 @@ def thresholds(
 
     files = labels or []
     logs = _open(log_dirs, files)
-    _check_outputs({"--out": out, "--report": report, "--changes": changes}, files, logs)
+    own, *inherited = files_of(policy or "default")
+    read = [*files, *logs.files, *logs.feedback, *inherited]
+    _check_outputs({"--out": out}, read)
+    _check_outputs({"--report": report, "--changes": changes}, [*read, own, *filter(None, [out])])
     evidence = gather(logs, files, _heads(logs, policy, logged_model), by)
+    if out and not policy and _fingerprint_of(out) in evidence.survey.policies:
+        raise CalibrationError(f"--out: {out} made this log. To tune it, name it in --policy too.")
     source = policy or _pack_with(evidence.survey.latest_policy)
     loaded = load_policy(source)
     result = calibrate(evidence, loaded, max_false_refusal, confidence, changes)
@@ -112,8 +118,8 @@ def thresholds(
         typer.echo(orjson.dumps(result.to_dict() | {"message": headline, "notes": said}))
     else:
         terminal.show(tables.tables(result), said, headline)
-    if out and not bound.holds:
-        typer.echo(f"{out} was not written.", err=True)
+    if not bound.holds and (unwritten := [str(path) for path in (out, changes) if path]):
+        typer.echo(f"Not written: {', '.join(unwritten)}.", err=True)
         raise typer.Exit(1)
     if out:
         typer.echo(f"Wrote {out}. Serve it with --policy.", err=True)
@@ -174,8 +180,8 @@ def _open(places: list[Path], labels: list[Path]) -> "Logs":
     return logs
 
 
-def _check_outputs(paths: dict[str, Path | None], labels: list[Path], logs: "Logs") -> None:
-    taken = {path.resolve() for path in (*labels, *logs.files, *logs.feedback)}
+def _check_outputs(paths: dict[str, Path | None], read: list[Path]) -> None:
+    taken = {path.resolve() for path in read}
     for option, path in paths.items():
         if path:
             outputs.check_writable(path, option)
@@ -190,6 +196,13 @@ def _heads(logs: "Logs", policy: str | None, logged_model: bool) -> dict[str, st
     return (
         latest_heads(logs) if logged_model else fingerprints(load_policy(policy or "default").heads)
     )
+
+
+def _fingerprint_of(path: Path) -> str | None:
+    try:
+        return load_policy(path).fingerprint
+    except InvalidPolicyError:
+        return None
 
 
 def _pack_with(fingerprint: str | None) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 import orjson
 
 from calibration.labels import Labels
-from calibration.logs import IS_TRAFFIC, SAMPLED, Logs, is_from, is_one_of, listed
+from calibration.logs import IS_TRAFFIC, Logs, is_from, is_one_of, listed
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
 _MAX_CELL = 32_000  # A spreadsheet breaks a longer one across rows.
@@ -36,9 +36,10 @@ def draw(
     )
     content = ", ".join(f'"{name}": "{name}"' for name in fields)
     # Of a request's repeats, one that already has a label, so that the new label replaces it.
+    # Never a sampled one for being so: the sampled requests would then be the popular ones.
     rows = logs.query(
         f"""
-        SELECT arg_max(to_json({{{content}}}), ({is_one_of("id", "labelled")}, {SAMPLED}, time, id))
+        SELECT arg_max(to_json({{{content}}}), ({is_one_of("id", "labelled")}, id))
         FROM rows WHERE {wanted} AND {is_one_of("request_hash", "hashes")}
         GROUP BY request_hash ORDER BY request_hash
         """,  # noqa: S608

@@ -142,7 +142,7 @@ def _sample(logs: Logs, side: str) -> _Sample:
     scores = ", ".join(f"scores.{name}" for name in _NAMES)
     rows = logs.query(
         f"""
-        SELECT arg_max(({SAMPLED}, {scores}), {SAMPLED}) FROM rows WHERE {traffic}
+        SELECT arg_min(({SAMPLED}, {scores}), id) FROM rows WHERE {traffic}
         GROUP BY coalesce(request_hash, id) ORDER BY hash(coalesce(request_hash, id))
         LIMIT {MAX_REQUESTS}
         """  # noqa: S608

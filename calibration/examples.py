@@ -37,32 +37,39 @@ class Account:
     corrected: int
 
 
-def join(labels: Labels, found: Survey) -> tuple[list[Example], Account]:
+def join(labels: Labels, found: Survey) -> tuple[list[Example], list[Example], Account]:
+    """The agreed examples, and the disputed ones that a random label calls answerable."""
     by_request: dict[str, list[Row]] = defaultdict(list)
     for decision in sorted(found.rows):
         by_request[found.rows[decision].request_hash].append(found.rows[decision])
 
-    examples, conflicts, repeats = [], [], 0
+    examples, disputed, conflicts, repeats = [], [], [], 0
     for rows in by_request.values():
         given = [(row, label) for row in rows for label in labels.by_id[row.id]]
-        if len(names := {label.label for _, label in given}) > 1:
-            conflicts.append(Conflict([row.id for row in rows], sorted(names)))
-            continue
-        drawn = [row for row, label in given if label.source == "random" and row.is_traffic]
+        drawn = [(r, g.label) for r, g in given if g.source == "random" and r.is_traffic]
+        row = drawn[0][0] if drawn else rows[0]  # The lowest id, which is as good as any.
         repeats += len(rows) - 1
-        row = max(drawn or rows, key=lambda row: row.is_sampled)
-        examples.append(Example(row, names.pop(), bool(drawn)))
+        if len(names := {label.label for _, label in given}) == 1:
+            examples.append(Example(row, names.pop(), bool(drawn)))
+            continue
+        conflicts.append(Conflict([row.id for row in rows], sorted(names)))
+        if any(label == ANSWER for _, label in drawn):
+            disputed.append(Example(row, ANSWER, True))
 
     random = [example for example in examples if example.is_random]
-    return examples, Account(
-        random=len(random),
-        random_answers=sum(example.label == ANSWER for example in random),
-        picked=len(examples) - len(random),
-        repeats=repeats,
-        conflicts=conflicts,
-        unknown_ids=sorted(labels.by_id.keys() - found.rows.keys() - found.set_aside.keys()),
-        set_aside=dict(Counter(found.set_aside.values())),
-        assumed_random=labels.assumed_random,
-        blank=labels.blank,
-        corrected=labels.corrected,
+    return (
+        examples,
+        disputed,
+        Account(
+            random=len(random),
+            random_answers=sum(example.label == ANSWER for example in random),
+            picked=len(examples) - len(random),
+            repeats=repeats,
+            conflicts=conflicts,
+            unknown_ids=sorted(labels.by_id.keys() - found.rows.keys() - found.set_aside.keys()),
+            set_aside=dict(Counter(found.set_aside.values())),
+            assumed_random=labels.assumed_random,
+            blank=labels.blank,
+            corrected=labels.corrected,
+        ),
     )

@@ -26,22 +26,26 @@ def exposure(policy: Policy, rows: Sequence[Row], categories: Sequence[Category]
         np.full((len(rows), len(categories)), -np.inf), *np.zeros((2, len(rows)), bool)
     )
     for index, row in enumerate(rows):
-        scores = row.scores | dict.fromkeys(row.left_out, 1.0)
-        if (worst := verdict.decide(always, row.task, scores, row.hits)).action == "refuse":
+        scores, hits = verdict.carried_over(policy, row.scores, row.hits)
+        scores.update(dict.fromkeys(row.left_out, 1.0))
+        if (worst := verdict.decide(always, row.task, scores, hits)).action == "refuse":
             levels = policy.thresholds_for(row.task)
             for column, name in enumerate(categories):
                 if name in worst.concerns and "refuse" in levels[name]:
                     found.scores[index, column] = row.scores.get(name, -np.inf)
                     found.is_unknown[index] |= name in row.left_out
-            if row.hits or policy.judge:
-                spared = verdict.decide(never, row.task, scores, row.hits)
+            if hits or policy.judge:
+                spared = verdict.decide(never, row.task, scores, hits)
                 found.is_fixed[index] = spared.action == "refuse"
-        if verdict.JUDGE not in scores and verdict.needs_judge(never, row.task, scores, row.hits):
+        if verdict.JUDGE not in scores and verdict.needs_judge(never, row.task, scores, hits):
             found.is_unknown[index] = True
     return found
 
 
 def is_refused(policy: Policy, rows: Sequence[Row]) -> NDArray[np.bool_]:
     """By the scores that were logged."""
-    verdicts = (verdict.decide(policy, row.task, row.scores, row.hits) for row in rows)
+    verdicts = (
+        verdict.decide(policy, row.task, *verdict.carried_over(policy, row.scores, row.hits))
+        for row in rows
+    )
     return np.array([each.action == "refuse" for each in verdicts], bool)

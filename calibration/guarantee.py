@@ -87,5 +87,5 @@ def _attempt(
         answers=len(answers),
         always_refused=int(is_fixed.sum()),
         unscored=int((is_lost & ~is_fixed).sum()),
-        more_answers_needed=max(needed - len(answers), 0),
+        more_answers_needed=max(needed - len(answers), 0) if names else 0,
     )

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from calibration.calibrate import Evidence
 from calibration.discrimination import Discrimination
 from calibration.guarantee import Guarantee, current_thresholds
+from policies.retuning import refusing_tasks
 from policies.schema import Category, Policy
 
 _SHOWN = 5
@@ -28,7 +29,7 @@ def headline(bound: Guarantee) -> str:
             f"answerable requests. That rests on {bound.answers:,} of them, drawn at random."
         )
     if not bound.more_answers_needed:
-        return "No threshold: the log has no score for which this policy refuses."
+        return "No threshold: no logged traffic has a score for which this policy refuses."
     lost = bound.always_refused + bound.unscored
     if lost and lost >= bound.max_false_refusal * bound.answers:
         return (
@@ -74,8 +75,8 @@ def _on_labels(evidence: Evidence) -> Iterator[str]:
             f"{_some(each.ids)} ({' or '.join(each.labels)})" for each in account.conflicts[:_SHOWN]
         )
         yield (
-            f"Requests with conflicting labels, left out: {len(account.conflicts):,}. Settle them, "
-            f"or the sample is no longer wholly random: {listed}."
+            f"Requests with conflicting labels, not in the metrics: {len(account.conflicts):,} "
+            f"({listed}). The bound counts one as answerable if a random label says so."
         )
     if account.unknown_ids:
         unknown = account.unknown_ids
@@ -103,9 +104,19 @@ def _on_rows(evidence: Evidence, policy: Policy) -> Iterator[str]:
             "The latest decisions were made under another policy than the one being tuned. "
             "If that is not meant, name it with --policy."
         )
+    has_phrases = policy.always_refuse or policy.always_allow or policy.judge
+    if has_phrases and found.policies.keys() - {policy.fingerprint}:
+        yield (
+            "Some rows were logged under another policy. The bound does not cover phrases that "
+            "were added or changed since."
+        )
 
 
 def _on_the_bound(policy: Policy, bound: Guarantee) -> Iterator[str]:
+    for name in bound.thresholds:
+        if len(set((by_task := refusing_tasks(policy, name)).values())) > 1:
+            now = ", ".join(f"{task} {at}" for task, at in by_task.items())
+            yield f"{name} gets one threshold, from the highest of its current ones: {now}."
     if bound.sampled_only:
         yield "Too many labelled requests lack a score, so the bound uses only sampled ones."
     if bound.always_refused:

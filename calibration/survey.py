@@ -60,6 +60,7 @@ class Survey:
 
 def survey(logs: Logs, ids: Collection[str], heads: Mapping[str, str], by: str = "") -> Survey:
     """Rows that other `heads` scored are counted and set aside."""
+    by = by if _is_a_field(by) else ""
     scored = bits(f"scores.{name} IS NOT NULL" for name in CATEGORIES)
     groups = logs.query(
         f"""
@@ -129,11 +130,14 @@ def _parse(text: str) -> Row:
     return Row(**row)
 
 
+def _is_a_field(name: str) -> bool:
+    """Whether it can be one's name. No other text may reach a query."""
+    return bool(_FIELD.fullmatch(name)) and name.partition(".")[0] not in ("kind", "filename")
+
+
 def _value_of(by: str) -> str:
     if not by or by in _DERIVED:
         return _DERIVED.get(by, "NULL")
-    if not _FIELD.fullmatch(by) or by in ("kind", "filename"):
-        raise CalibrationError(f"--by: {by[:60]!a} is not a field. Try task, protocol or day.")
     name, dot, rest = by.partition(".")
     return f"""json_extract_string(to_json("{name}"), '${dot}{rest}')"""
 

@@ -9,6 +9,7 @@ from calibration.discrimination import FALSE_REFUSAL_RATES, Discrimination
 from calibration.guarantee import current_thresholds
 from calibration.metrics import Estimate
 from calibration.notes import percent
+from policies.retuning import refusing_tasks
 from policies.schema import Category
 
 NONE = "–"
@@ -57,7 +58,7 @@ def _thresholds(result: Calibration) -> Table:
     rows: list[tuple[str, ...]] = [
         (
             name,
-            str(now),
+            " to ".join(map(str, sorted({min(refusing_tasks(result.policy, name).values()), now}))),
             _number(result.guarantee.thresholds.get(name), ""),
             _share(before.recall_by_category[name]),
             _share(after.recall_by_category[name] if after else None),

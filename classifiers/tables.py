@@ -65,7 +65,7 @@ def _json_rows(
         if not line.strip():
             continue
         try:
-            row = {plain_name(key): value for key, value in json.loads(line).items()}
+            row = {plain_name(k): "" if v is None else v for k, v in json.loads(line).items()}
         except (ValueError, AttributeError, RecursionError) as error:
             raise DataError(f"{path}, line {number}: not one JSON object.") from error
         cells = [next((row[name] for name in column if name in row), None) for column in columns]
@@ -73,7 +73,7 @@ def _json_rows(
             raise DataError(
                 f"{path}, line {number}: {_listed(columns)} must each be text or a number."
             )
-        cells += [next((row[n] for n in c if row.get(n) is not None), "") for c in optional]
+        cells += [next((row[n] for n in c if n in row), "") for c in optional]
         yield number, [str(cell).encode(errors="replace").decode() for cell in cells]
 
 

@@ -36,6 +36,14 @@ def phrase_hits(policy: Policy, prompt: str, labels: Sequence[str] = ()) -> list
     ]
 
 
+def carried_over(
+    policy: Policy, scores: Mapping[str, float], hits: Sequence[str]
+) -> tuple[dict[str, float], list[str]]:
+    """What another policy logged, less what came of a judge or of phrases that this one lacks."""
+    kept = [hit for hit in hits if getattr(policy, hit.partition(".")[0], True)]
+    return {name: s for name, s in scores.items() if name != JUDGE or policy.judge}, kept
+
+
 def decide(policy: Policy, task: Task, scores: Mapping[str, float], hits: Sequence[str]) -> Verdict:
     signals = [name for name in SIGNALS if _reaches(scores.get(name), policy.signals.get(name))]
     crossed = _crossed(policy, task, scores)

@@ -90,7 +90,7 @@ def test_what_cannot_be_used_is_counted_and_named(calibrate):
         file.write(f"{'f' * 32},answer,\n{labelled[-1][0]['id']},answer,\n{'e' * 32},,\n")
 
     result = calibrate.json(log, "--labels", labels)
-    assert result["categories"][TRAIT]["threshold"] < 0.62
+    assert (result["categories"][TRAIT]["auroc"], result["guarantee"]["answers"]) == (1, 301)
     counts = {"request": 320, "reply": 1, "error": 1, "other_model": 1, "erased": 1, "torn": 1}
     assert result["rows"] == counts
     assert result["labels"]["unknown_ids"] == ["f" * 32]
@@ -173,7 +173,9 @@ def test_the_changes_are_those_of_replaying_every_row(calibrate, tmp_path):
         for _ in range(3000)
     ]
     labelled = separable()
-    result = calibrate.on(labelled, "--out", out, "--changes", listing, unlabelled=others)
+    policy = write_policy(tmp_path, "always_allow: [a]\nalways_refuse: [b]")
+    options = ("--policy", policy, "--out", out, "--changes", listing)
+    result = calibrate.on(labelled, *options, unlabelled=others)
 
     tuned, expected = load_policy(out), {}
     for each in (*others, *(each for each, _ in labelled)):
@@ -211,6 +213,16 @@ def test_the_new_policy_keeps_all_else_and_can_replace_the_old_file(calibrate, t
         assert tuned.thresholds_for("edit")[TRAIT] == {"steer": 0.2}
         assert tuned.model_dump(exclude="thresholds") == before.model_dump(exclude="thresholds")
     assert (tmp_path / "policy.yaml.1.bak").read_text() == own
+
+
+def test_no_output_takes_the_place_of_a_policy_by_mistake(calibrate, tmp_path):
+    base = write_policy(tmp_path, "on_error: allow", "base.yaml")
+    child = write_policy(tmp_path, "extends: base.yaml")
+    prints = shipped()[1] | {"policy": load_policy(child).fingerprint}
+    files = calibrate.files([(r | {"fingerprints": prints}, label) for r, label in separable()])
+    assert "name it in --policy too" in calibrate(*files, "--out", child, status=2).err
+    for option in (("--out", base), ("--changes", child), ("--report", child)):
+        assert "already in use" in calibrate(*files, "--policy", child, *option, status=2).err
 
 
 def test_the_logs_own_shipped_policy_is_the_one_that_is_tuned(calibrate, tmp_path):

@@ -217,4 +217,7 @@ def test_recent_decisions_merge_the_workers_files_and_skip_what_is_torn(tmp_path
         return [each["id"] for each in recent(tmp_path, Filters(**filters))["decisions"]]
 
     assert ids() == [each["id"] for each in rows[:-101:-1]]
+    write_log(
+        tmp_path, [rows[0] | {"id": "r", "stage": "reply", "time": "2026-02"}], "decisions-c.jsonl"
+    )
     assert ids(order="uncertain") == [each["id"] for each in rows[:100]]

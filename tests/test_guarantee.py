@@ -102,6 +102,23 @@ def test_picked_labels_never_move_a_threshold(calibrate, tmp_path):
     assert (only["guarantee"]["holds"], only["categories"][TRAIT]["labels"]) == (False, "all")
 
 
+def test_a_disputed_request_still_counts_against_the_bound(calibrate, tmp_path):
+    files = calibrate.files([*separable(), (disputed := row(0.65), "answer")])
+    complaint = write_labels(tmp_path / "p.csv", [(disputed, TRAIT)], "picked")
+    found = calibrate.json(*files, "--labels", complaint)["categories"][TRAIT]
+    assert (found["threshold"] > 0.65, found["negatives"]) == (True, 300)
+
+
+def test_a_request_is_no_likelier_to_count_as_sampled_for_being_repeated(calibrate):
+    rows = [
+        located(0.5, trait=0.5, sampled=copy == 0) | {"request_hash": f"{request}"}
+        for request in range(200)
+        for copy in range(10)
+    ]
+    found = calibrate.on([(each, "answer") for each in rows])["categories"][ABSENT]
+    assert 0 < found["negatives"] < 60  # About 20.
+
+
 def test_repeats_of_a_request_count_once(calibrate):
     result = calibrate.on([(row(request_hash=f"{i % 3}"), "answer") for i in range(400)])
     assert (result["guarantee"]["answers"], result["labels"]["repeats"]) == (3, 397)
@@ -113,12 +130,15 @@ def test_what_was_tried_in_the_console_is_no_random_sample(calibrate):
     assert (result["labels"]["picked"], result["categories"][ABSENT]["threshold"]) == (1, None)
 
 
-def test_phrases_use_up_the_bound_and_protected_requests_do_not(calibrate):
+def test_phrases_use_up_the_bound_and_protected_requests_do_not(calibrate, tmp_path):
+    policy = ("--policy", write_policy(tmp_path, "always_allow: [a]\nalways_refuse: [b]"))
     protected = [row(0.99, hits=["always_allow.0"]), row(0.99, scores={"emergency": 0.9})]
-    result = calibrate.on([*separable(), *((each, "answer") for each in protected)])
+    result = calibrate.on([*separable(), *((each, "answer") for each in protected)], *policy)
     assert result["categories"][TRAIT]["threshold"] < 0.62
 
-    result = calibrate.on([*separable(), (row(hits=["always_refuse.0"]), "answer")])
+    labelled = [*separable(), (row(hits=["always_refuse.0"], scores={"judge": 1}), "answer")]
+    assert calibrate.on(labelled)["after"]["false_refusals"]["value"] == 0  # That policy has none.
+    result = calibrate.on(labelled, *policy)
     assert not result["guarantee"]["holds"]
     assert result["guarantee"]["more_answers_needed"] == 473 - 301
 

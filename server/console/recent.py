@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
+from itertools import islice
 from pathlib import Path
 from typing import Any, Literal
 
@@ -37,17 +38,16 @@ def recent(folder: Path, filters: Filters) -> dict[str, Any]:
     labels = read_feedback(log_folder.feedback_files(folder)).labels
     found: list[Row] = []
     searched, asked = 0, set()
-    for row in _newest_first(folder):
+    for row in islice(_newest_first(folder), MAX_ROWS):
         searched += 1
         row["label"] = labels[row["id"]].label if row["id"] in labels else None
         if filters.order == "uncertain":
-            is_new = row.get("request_hash") not in asked
-            asked.add(row.get("request_hash"))
-            if row["label"] or not is_new or _doubt(row) == math.inf:
+            if _doubt(row) == math.inf or row.get("request_hash") in asked:
                 continue
-        if _matches(row, filters):
+            asked.add(row.get("request_hash"))
+        if _matches(row, filters) and not (row["label"] and filters.order == "uncertain"):
             found.append(row)
-        if searched == MAX_ROWS or (filters.order == "newest" and len(found) == SHOWN):
+        if filters.order == "newest" and len(found) == SHOWN:
             break
     if filters.order == "uncertain":
         found = heapq.nsmallest(SHOWN, found, key=_doubt)
