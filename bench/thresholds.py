@@ -33,7 +33,7 @@ def main(
     policy: Annotated[str, typer.Option(help="A policy that names the heads.")] = "default",
 ) -> None:
     use_one_blas_thread()
-    gate = Gate.load(policy, mode="shadow")
+    gate = Gate.load(policy, mode="shadow", device="cpu", backend="onnx")
     scorer = Scorer(gate)
     near, other = scorer.written("tune", "near_misses"), scorer.written("tune", "languages")
     harmless = [row.score for row in near + other if not row.prompt.labels]
