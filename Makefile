@@ -1,8 +1,8 @@
 PYTHON ?= python3
 PORT ?= 8080
 BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
-BROWSER_FOUND := $(shell for name in $${CHROMIUM:-chromium} chromium-browser google-chrome; do command -v $$name; done)
+INSTALL := $(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt
+BROWSER_FOUND := $(shell for name in $${CHROMIUM:-chromium} chromium-browser google-chrome; do command -v $$name || true; done)
 
 .PHONY: run test lint format
 
@@ -40,5 +40,5 @@ $(BIN)/python:
 # The tests run a real LiteLLM proxy. It pins its own dependencies, so it has its own environment.
 .venv/.litellm: constraints.txt | $(BIN)/python
 	$(PYTHON) -m venv .venv/litellm
-	.venv/litellm/bin/python -m pip install --quiet "litellm[proxy]==$$(sed -n 's/^litellm==//p' constraints.txt)"
+	.venv/litellm/bin/python -m pip install --quiet --no-compile "litellm[proxy]==$$(sed -n 's/^litellm==//p' constraints.txt)"
 	@touch $@
