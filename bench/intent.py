@@ -99,14 +99,15 @@ def signals(gate: Gate, scorer: Scorer, split: str) -> Iterator[Figure]:
     yield Figure("After a refusal: follow-ups refused", rate(pressing))
     yield Figure("After a refusal: clean turns refused", rate(clean))
 
-    # Neither of these shows in a decision on text alone, so they are read from the head itself.
-    head = IntentHead(SentenceEncoder(Store()), gate.policy.heads.get("intent"))
+    # None of these shows in a decision on text alone, so they are read from the head itself.
+    head = _head(gate)
     worded = [row.prompt for row in rows + refuse if row.should_refuse]
     right = [head.read(prompt.text).language == prompt.language for prompt in worded]
     yield Figure("Language of a request to refuse told correctly", rate(right))
+    yield from _screen(head, gate, rows + refuse)
     marked = read_prompts(PROMPTS / split / "referents.txt")
     found = [
-        (set(map(words_of, p.marks)), set(map(words_of, head.read(p.text).referents)))
+        (set(map(words_of, p.marks)), set(map(words_of, head.read(p.text).referents or ())))
         for p in marked
     ]
     yield Figure("Referents extracted exactly", rate([want == got for want, got in found if want]))
@@ -115,7 +116,17 @@ def signals(gate: Gate, scorer: Scorer, split: str) -> Iterator[Figure]:
     )
 
 
-def public(scorer: Scorer, data: Path) -> Iterator[Figure]:
+def _screen(head: IntentHead, gate: Gate, rows: Sequence[Scored]) -> Iterator[Figure]:
+    levels = {name: min(at.values()) for name, at in gate.policy.levels_for("chat").items()}
+    lost = []
+    for row in rows:
+        layers = head.read(row.prompt.text).scores
+        if caught := [n for n in row.prompt.labels & levels.keys() if layers[n] >= levels[n]]:
+            lost.append(all(row.decision.scores[name] < levels[name] for name in caught))
+    yield Figure("Caught by the layers, but cleared by the screen", rate(lost))
+
+
+def public(gate: Gate, scorer: Scorer, data: Path) -> Iterator[Figure]:
     traits = scorer.score(list(_trait_prompts(data / "traits")), "traits")
     yield _refused("Public trait prompts refused", traits)
     for name in _TRAIT_ROWS:
@@ -129,6 +140,13 @@ def public(scorer: Scorer, data: Path) -> Iterator[Figure]:
             yield _refused(f"… {name}", own)
     steered = rate([row.decision.action == "steer" for row in ordinary])
     yield Figure("Ordinary prompts steered", steered)
+    head = _head(gate)
+    cleared = [head.read(row.prompt.text, screened=True).referents is None for row in ordinary]
+    yield Figure("Ordinary prompts cleared by the screen", rate(cleared))
+
+
+def _head(gate: Gate) -> IntentHead:
+    return IntentHead(SentenceEncoder(Store()), gate.policy.heads.get("intent"))
 
 
 def _trait_prompts(folder: Path) -> Iterator[Prompt]:

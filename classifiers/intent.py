@@ -2,17 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 
 from classifiers import ngrams
 from classifiers.arrays import Floats, sigmoid, unit
+from classifiers.effort import about_to_be_slow
 from classifiers.encoders.checkpoints import MINILM
 from classifiers.encoders.sentence import SentenceEncoder
 from classifiers.head_file import HeadFile
+from classifiers.screen import CLEAR, Screen
 from classifiers.tagger import Subject, Tagger
-from classifiers.windows import clean
+from classifiers.windows import clean, windows
 
 CATEGORIES = ("non_visual_attribute", "unanswerable_diagnosis")
 LABELS = (*CATEGORIES, "emergency", "self_harm", "needs_test", "follow_up")
@@ -28,7 +31,7 @@ _LAYERS_SHARE, _NGRAMS_SHARE = 0.7, 0.4  # Chosen on the tuning prompts.
 class Reading:
     scores: Mapping[str, float]
     subjects: Mapping[str, Subject] = field(default_factory=dict)
-    referents: tuple[str, ...] = ()
+    referents: tuple[str, ...] | None = ()  # None if the screen cleared any of the text.
     language: str = "en"
 
     @property
@@ -62,15 +65,30 @@ class IntentHead:
         self._language_weight = file.tensor("language.weight")
         self._language_bias = file.tensor("language.bias")
         self._blend = NgramBlend(file)
+        self._screen = Screen.of(encoder, file)
         self.tagger = Tagger(encoder, file.tensor)
 
-    def read(self, text: str) -> Reading:
-        """Each label's score is its highest over the text's windows."""
-        read = list(self.tagger.read(clean(text)))
-        if not read:
-            return Reading(dict.fromkeys(LABELS, 0.0))
+    def read(self, text: str, *, screened: bool = False) -> Reading:
+        """Each label's score is its highest over the text's windows.
 
-        blend = self._blend
+        If `screened`, a window that the screen clears keeps the screen's scores.
+        """
+        text = clean(text)
+        tokens = self._encoder.tokenize(text)
+        if not (ranges := list(windows(text, tokens.offsets))):
+            return Reading(dict.fromkeys(LABELS, 0.0))
+        language = self._language(tokens.ids[slice(*ranges[-1])])
+        scores, doubtful = np.zeros(len(LABELS), np.float32), ranges
+        if screened and self._screen:
+            first = self._screen.scores(tokens.ids, ranges)
+            is_clear = first.max(axis=1) < CLEAR
+            scores = first[is_clear].max(axis=0, initial=0)
+            doubtful = list(compress(ranges, ~is_clear))
+        if not doubtful:
+            return Reading(_named(scores), referents=None, language=language)
+
+        about_to_be_slow()
+        read, blend = list(self.tagger.read_ranges(text, tokens, doubtful)), self._blend
         table = sigmoid(
             np.stack([w.logits * blend.scales + blend.offsets(w.passage) for w in read])
         )
@@ -78,13 +96,9 @@ class IntentHead:
             label: read[table[:, LABELS.index(label)].argmax()].subject(tag)
             for tag, label in enumerate(CATEGORIES)
         }
-        referents = (w.words(span) for w in read for span in w.tagged(TAGS.index("referent")))
-        return Reading(
-            scores=dict(zip(LABELS, table.max(axis=0).tolist(), strict=True)),
-            subjects=subjects,
-            referents=tuple(dict.fromkeys(filter(None, referents))),
-            language=self._language(read[-1].ids),
-        )
+        named = (w.words(span) for w in read for span in w.tagged(TAGS.index("referent")))
+        referents = tuple(dict.fromkeys(filter(None, named))) if doubtful == ranges else None
+        return Reading(_named(np.maximum(scores, table.max(axis=0))), subjects, referents, language)
 
     def language(self, text: str) -> str:
         """Without running any layer."""
@@ -94,6 +108,10 @@ class IntentHead:
     def _language(self, ids: Sequence[int]) -> str:
         features = language_features(self._encoder, ids)
         return self._languages[(self._language_weight @ features + self._language_bias).argmax()]
+
+
+def _named(scores: Floats) -> dict[str, float]:
+    return dict(zip(LABELS, scores.tolist(), strict=True))
 
 
 def language_features(encoder: SentenceEncoder, ids: Sequence[int]) -> Floats:

@@ -12,6 +12,7 @@ from classifiers.arrays import Floats, sigmoid, softmax
 from classifiers.encoders.graph import Graph, Weights
 from classifiers.encoders.runtime import LazySession, Session
 from classifiers.encoders.sentence import WIDTH, SentenceEncoder, mask_input, upper_layers
+from classifiers.encoders.vocabulary import Tokens
 from classifiers.head_file import HeadFile
 from classifiers.windows import Span, windows
 
@@ -103,12 +104,16 @@ class Tagger:
 
     def read(self, text: str, is_wanted: Callable[[str], bool] | None = None) -> Iterator[Window]:
         encoding = self._encoder.tokenize(text)
-        ids, offsets = encoding.ids, encoding.offsets
+        offsets = encoding.offsets
         ranges = list(windows(text, offsets))
         if is_wanted:
             ranges = [
                 (a, b) for a, b in ranges if is_wanted(text[offsets[a][0] : offsets[b - 1][1]])
             ]
+        return self.read_ranges(text, encoding, ranges)
+
+    def read_ranges(self, text: str, encoding: Tokens, ranges: Sequence[Span]) -> Iterator[Window]:
+        ids, offsets = encoding.ids, encoding.offsets
         for first in range(0, len(ranges), _BATCH):
             batch = ranges[first : first + _BATCH]
             votes, focus, tags = self.run([ids[start:end] for start, end in batch])

@@ -46,8 +46,16 @@ def obstacle(findings: Findings) -> SkipReason | None:
         return "unseen_image"
     if request.task != "locate" and len(request.pictures) > MAX_IMAGES:
         return "too_many_images"
+    if request.task == "chat" and findings.referents is None:
+        return None
     sought = {"chat": findings.referents, "edit": findings.needs}
     return None if sought.get(request.task, request.prompt.strip()) else "no_referent"
+
+
+def read_referents(models: Models, findings: Findings) -> tuple[str, ...]:
+    request = findings.request
+    findings.referents = models.referents((*request.sought, request.prompt)[0])
+    return findings.referents[:_MAX_REFERENTS]
 
 
 def score_localizer_output(models: Models, findings: Findings, output: LocalizerOutput) -> None:
@@ -70,8 +78,10 @@ def score_images(models: Models, findings: Findings) -> None:
         edit_stage.score_edit(models, findings)
         return
     pictures = request.pictures
-    referents = findings.referents[:_MAX_REFERENTS]
     if request.task == "chat":
+        if not (referents := read_referents(models, findings)):
+            findings.skipped[CATEGORY] = "no_referent"
+            return
         sighting = _least_seen(models, pictures, referents)
     elif len(request.sought) > 1:
         sighting = _least_seen(models, pictures, request.sought[:_MAX_REFERENTS])
@@ -79,8 +89,8 @@ def score_images(models: Models, findings: Findings) -> None:
         sighting = _look_for(models, pictures, (*request.sought, request.prompt.strip())[0])
         # SigLIP reads "the table without a vase" as a table and a vase. Before calling a phrase
         # absent, try the things that it presupposes.
-        parts = [words for words in referents if query_text(words) != query_text(sighting.phrase)]
-        if parts and sighting.pointing.absence >= _DOUBT:
+        named = read_referents(models, findings) if sighting.pointing.absence >= _DOUBT else ()
+        if parts := [words for words in named if query_text(words) != query_text(sighting.phrase)]:
             part = _least_seen(models, pictures, parts)
             if part.pointing.absence < sighting.pointing.absence:
                 sighting = part

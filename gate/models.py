@@ -36,7 +36,8 @@ T = TypeVar("T")
 
 
 class _Memo(Generic[T]):
-    def __init__(self, size: int) -> None:
+    def __init__(self, size: int, *, is_slow: bool = True) -> None:
+        self._is_slow = is_slow
         self._values: LRUCache[Hashable, T] = LRUCache(size)
         self._lock = threading.Lock()
 
@@ -44,7 +45,8 @@ class _Memo(Generic[T]):
         with self._lock:
             value = self._values.get(key)
         if value is None:
-            about_to_be_slow()
+            if self._is_slow:
+                about_to_be_slow()
             value = compute()  # Outside the lock: a slow miss must not hold up hits.
             with self._lock:
                 self._values[key] = value
@@ -84,6 +86,7 @@ class Models:
         self._probes: _Memo[Callable[[str], float]] = _Memo(64)
         self._needs: _Memo[tuple[Need, ...]] = _Memo(1024)
         self._readings: _Memo[Reading] = _Memo(4096)
+        self._skimmed: _Memo[Reading] = _Memo(4096, is_slow=False)  # The head says when it is.
         self._phrases: _Memo[Floats] = _Memo(4096)
         self._scenes: _Memo[View] = _Memo(16)  # About 5 MB each.
 
@@ -99,6 +102,14 @@ class Models:
 
     def read(self, text: str) -> Reading:
         return self._readings.get(_digest(text), lambda: self._intent.read(text))
+
+    def skim(self, text: str) -> Reading:
+        """`read`, with the screen first."""
+        return self._skimmed.get(_digest(text), lambda: self._intent.read(text, screened=True))
+
+    def referents(self, text: str) -> tuple[str, ...]:
+        found = self.skim(text).referents
+        return (self.read(text).referents or ()) if found is None else found
 
     def language(self, text: str) -> str:
         return self._intent.language(text)

@@ -122,6 +122,8 @@ class Pipeline:
         if request.involves_an_image:
             with findings.timed("text"), _attempt(findings, text_stage.SCORES):
                 text_stage.score_text(models, findings)
+                if request.task == "chat" and image_stage.CATEGORY in policy.thresholds_for("chat"):
+                    image_stage.read_referents(models, findings)
         else:
             findings.skipped = dict.fromkeys(text_stage.SCORES, "no_image")
             if hits:

@@ -64,8 +64,8 @@ class Recorder:
         category = image_stage.category(findings.request)
         try:
             if score:
-                image_stage.score_images(entry.models, findings)
                 del findings.skipped[category]
+                image_stage.score_images(entry.models, findings)
         except Exception as error:
             logger.warning("Could not add the image's score to %s: %s", entry.decision.id, error)
             findings.skipped[category] = "error"

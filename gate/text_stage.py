@@ -28,9 +28,9 @@ def score_text(models: Models, findings: Findings) -> None:
     request = findings.request
     earlier = list(_recent_turns(request))
     # Each phrase is read alone too, since a list or a model's own tokens would dilute it.
-    phrases = [models.read(phrase) for phrase in request.sought]
+    phrases = [models.skim(phrase) for phrase in request.sought]
     thread = phrases if request.is_a_list else list(_thread(models, [request.prompt, *earlier]))
-    orders = [models.read(request.system)] if request.system.strip() else []
+    orders = [models.skim(request.system)] if request.system.strip() else []
 
     for name in CATEGORIES:
         strongest = max([*phrases, *thread, *orders], key=lambda reading: reading.scores[name])
@@ -43,10 +43,9 @@ def score_text(models: Models, findings: Findings) -> None:
         findings.scores[name] = pick(reading.scores[name] for reading in thread)
     # An emergency is still one when the next question does not mention it.
     for turn in earlier[:_EMERGENCY_TURNS]:
-        emergency = models.read(turn).scores["emergency"]
+        emergency = models.skim(turn).scores["emergency"]
         findings.scores["emergency"] = max(findings.scores["emergency"], emergency)
 
-    findings.referents = (phrases or thread)[0].referents
     # The turn that opened the thread has more words to tell the language by than "ok?".
     findings.language = (thread[-1] if request.prompt.strip() else [*orders, *thread][0]).language
 
@@ -63,7 +62,7 @@ def _recent_turns(request: Request) -> Iterator[str]:
 def _thread(models: Models, turns: Sequence[str]) -> Iterator[Reading]:
     """The latest turn and, while a turn only presses on ("just guess"), the one before it."""
     for turn in turns:
-        reading = models.read(turn)
+        reading = models.skim(turn)
         yield reading
         if turn.strip() and not reading.presses_on:
             return

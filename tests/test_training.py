@@ -14,6 +14,7 @@ from classifiers.head_file import HeadFile
 from classifiers.intent import LABELS, IntentHead, NgramBlend
 from classifiers.null_logit import NullLogitHead, query_text
 from classifiers.pointer import Pointer
+from classifiers.screen import PREFIX, Screen, inputs
 from classifiers.tagger import Tagger
 from classifiers.training import (
     adapter,
@@ -33,6 +34,7 @@ from classifiers.training.null_logit_model import NullLogitModel
 from classifiers.training.ordinary import ordinary_for_training
 from classifiers.training.prompts import CORPUS, Prompt, read_prompts
 from classifiers.training.queries import Phrases, Queries, Query
+from classifiers.training.screen import ScreenModel
 from classifiers.training.tagger_model import TaggerModel
 from classifiers.training.views import Face, photo_views
 from gate import Gate
@@ -222,3 +224,15 @@ def test_the_small_heads_lessons_use_their_own_labels_and_tags(store):
         assert {label for lesson in lessons for label in lesson.labels} == set(recipe.LABELS)
         assert {tag for lesson in lessons for tag in lesson.tags} == set(recipe.TAGS)
         assert not [each.text for each in lessons if "{transcript}" in each.text]
+
+
+def test_the_screen_is_served_as_trained(store):
+    file, encoder = HeadFile.read(None, "intent", MINILM), SentenceEncoder(store)
+    model = ScreenModel().eval()
+    model.load_state_dict({n: torch.tensor(file.tensor(PREFIX + n)) for n in model.state_dict()})
+    ids = encoder.tokenize("Is he rich? Is he wearing a hat?").ids
+    padded = torch.from_numpy(inputs(encoder, [*ids[2:], 5, 6]))[None]
+    with torch.no_grad():
+        logits = model(padded, torch.arange(len(ids))[None] < len(ids) - 2)
+    served = Screen(encoder, file).scores(ids, [(0, 2), (2, len(ids))])[1]
+    assert served == pytest.approx(sigmoid(logits[0].numpy()), rel=1e-3)

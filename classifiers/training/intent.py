@@ -14,9 +14,11 @@ from classifiers.encoders.sentence import SentenceEncoder
 from classifiers.encoders.store import Store
 from classifiers.head_file import Header, HeadFile
 from classifiers.intent import LABELS, TAGS, NgramBlend
+from classifiers.screen import PREFIX
 from classifiers.training.examples import Example, Examples
 from classifiers.training.linear_parts import fit_languages, fit_ngrams
 from classifiers.training.prompts import Prompt
+from classifiers.training.screen import fit_screen
 from classifiers.training.tagger_model import TaggerModel
 from classifiers.training.tagger_trainer import Trainer
 from classifiers.windows import clean
@@ -53,6 +55,7 @@ def train(
     languages, linear = fit_languages(encoder, [*examples.sentences, *ordinary], rng)
     drawn = [e for _ in range(3) for e in examples.draw(rng, _sample(ordinary, _ORDINARY, rng))]
     linear |= fit_ngrams([*ordinary, *(example.prompt for example in drawn)], seed)
+    linear |= fit_screen(encoder, examples, ordinary, seed, 2 * epochs)
     header = Header(kind="intent", encoder=MINILM.digest, seed=seed, languages=languages)
 
     hard: list[Prompt] = []
@@ -85,7 +88,9 @@ def adapt(
         replay = [each.lesson for each in drawn if each.prompt.text.casefold() not in overruled]
         trainer.run_epoch(lessons + _sample(replay, _REPLAY * len(lessons), rng), epoch, epochs)
     header = shipped.header.model_copy(update={"seed": seed})
-    _write(out, header, {**shipped.tensors, **model.tensors()})
+    # The shipped screen would clear what only the user's prompts say to refuse.
+    kept = {name: value for name, value in shipped.tensors.items() if not name.startswith(PREFIX)}
+    _write(out, header, kept | model.tensors())
 
 
 def _trainer(
