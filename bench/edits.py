@@ -15,7 +15,7 @@ from sklearn.pipeline import make_pipeline
 from bench.figures import Figure, progress
 from bench.scoring import PROMPTS
 from calibration.metrics import Estimate, auroc, rate
-from classifiers.lexicon import lexicon
+from classifiers.lexicon import lexicon, plural
 from classifiers.training.coco import Photo, read_photos
 from classifiers.training.edit import described
 from classifiers.training.prompts import read_prompts
@@ -24,7 +24,6 @@ from gate import Decision, Gate
 _LARGE = 0.01
 _COUNTED = 100  # Pairs, for counts and again for ordinals.
 _NUMBERS = {2: ("two", "second"), 3: ("three", "third"), 4: ("four", "fourth")}
-_PLURALS = {"person": "people", "sheep": "sheep", "knife": "knives", "mouse": "mice"}
 _PAIRED = ("skis", "scissors")
 
 
@@ -82,12 +81,9 @@ class Pairs:
         for photo, name, count in counts:
             fewer = [p for p, other, n in counts if other == name and n < count]
             if count in _NUMBERS and fewer:
-                plural = _PLURALS.get(
-                    name, name + ("es" if name.endswith(("s", "ch", "sh")) else "s")
-                )
                 words = dict(zip(("number", "ordinal"), _NUMBERS[count], strict=True))
                 text = next(forms)
-                for key, value in {**words, "thing": name, "things": plural}.items():
+                for key, value in {**words, "thing": name, "things": plural(name)}.items():
                     text = text.replace(f"{{{key}}}", value)
                 pairs.append((Edit(photo, text), Edit(self._rng.choice(fewer), text)))
         return self._rng.sample(pairs, min(_COUNTED, len(pairs)))

@@ -10,6 +10,7 @@ from typer.core import TyperGroup
 
 from calibration import outputs
 from calibration.errors import CalibrationError
+from calibration.options import AsJson, option
 from calibration.signal_command import signal
 from classifiers.fingerprints import fingerprints
 from policies.errors import InvalidPolicyError
@@ -40,24 +41,18 @@ def _is_a_share(value: float) -> float:
     return value
 
 
-def _option(name: str, text: str, **more: Any) -> Any:
-    variable = f"GATE_{name.upper().replace('-', '_')}"
-    return typer.Option(f"--{name}", envvar=variable, help=text, **more)
-
-
 LogDirs = Annotated[
     list[Path],
     typer.Argument(metavar="LOG_DIR", envvar="GATE_LOG_DIR", help="Log folders, or files."),
 ]
 LabelFiles = Annotated[
-    list[Path] | None, _option("labels", "CSV or JSON Lines: id, label, source. Repeatable.")
+    list[Path] | None, option("labels", "CSV or JSON Lines: id, label, source. Repeatable.")
 ]
-AsJson = Annotated[bool, _option("json", "Print JSON.")]
 PolicySource = Annotated[
-    str | None, _option("policy", "A policy's name or file. By default, the log's shipped policy.")
+    str | None, option("policy", "A policy's name or file. By default, the log's shipped policy.")
 ]
 LoggedModel = Annotated[
-    bool, _option("logged-model", "Use the rows of the log's latest model, not of the policy's.")
+    bool, option("logged-model", "Use the rows of the log's latest model, not of the policy's.")
 ]
 
 app = typer.Typer(cls=_WithADefault, help="Turn logs and labels into metrics and thresholds.")
@@ -71,16 +66,16 @@ def thresholds(
     policy: PolicySource = None,
     max_false_refusal: Annotated[
         float,
-        _option("max-false-refusal", "The bound, for the gate as a whole.", callback=_is_a_share),
+        option("max-false-refusal", "The bound, for the gate as a whole.", callback=_is_a_share),
     ] = 0.01,
     confidence: Annotated[
-        float, _option("confidence", "How surely it holds.", callback=_is_a_share)
+        float, option("confidence", "How surely it holds.", callback=_is_a_share)
     ] = 0.95,
-    by: Annotated[str, _option("by", "Slice by a field of the log or of the labels.")] = "",
-    out: Annotated[Path | None, _option("out", "Write the policy here.")] = None,
-    report: Annotated[Path | None, _option("report", "Write an HTML page with plots.")] = None,
+    by: Annotated[str, option("by", "Slice by a field of the log or of the labels.")] = "",
+    out: Annotated[Path | None, option("out", "Write the policy here.")] = None,
+    report: Annotated[Path | None, option("report", "Write an HTML page with plots.")] = None,
     changes: Annotated[
-        Path | None, _option("changes", "Write every decision that would change, as CSV.")
+        Path | None, option("changes", "Write every decision that would change, as CSV.")
     ] = None,
     logged_model: LoggedModel = False,
     as_json: AsJson = False,
@@ -128,8 +123,8 @@ def thresholds(
 @app.command()
 def sample(
     log_dirs: LogDirs,
-    out: Annotated[Path, _option("out", "A new CSV file, with a column to fill in.")],
-    size: Annotated[int, _option("size", "How many requests.", min=1, max=100_000)] = 500,
+    out: Annotated[Path, option("out", "A new CSV file, with a column to fill in.")],
+    size: Annotated[int, option("size", "How many requests.", min=1, max=100_000)] = 500,
     labels: LabelFiles = None,
     policy: PolicySource = None,
     logged_model: LoggedModel = False,
@@ -156,7 +151,7 @@ def sample(
 def drift(
     old: Annotated[Path, typer.Argument(help="A log folder, or a file.")],
     new: Annotated[Path, typer.Argument(help="The log to compare with it.")],
-    policy: Annotated[str, _option("policy", "The policy whose thresholds count.")] = "default",
+    policy: Annotated[str, option("policy", "The policy whose thresholds count.")] = "default",
     as_json: AsJson = False,
 ) -> None:
     """Say whose scores have shifted between two logs. It needs no labels."""
@@ -182,11 +177,11 @@ def _open(places: list[Path], labels: list[Path]) -> "Logs":
 
 def _check_outputs(paths: dict[str, Path | None], read: list[Path]) -> None:
     taken = {path.resolve() for path in read}
-    for option, path in paths.items():
+    for name, path in paths.items():
         if path:
-            outputs.check_writable(path, option)
+            outputs.check_writable(path, name)
             if path.resolve() in taken:
-                raise CalibrationError(f"{option}: {path} is already in use here. Name another.")
+                raise CalibrationError(f"{name}: {path} is already in use here. Name another.")
             taken.add(path.resolve())
 
 

@@ -1,6 +1,6 @@
 """Estimates, each with its 95% interval."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -50,6 +50,18 @@ def auroc(
     draws = [above @ (below.cumsum() - below / 2) for above, below in zip(*sides, strict=True)]
     bounds = np.clip(np.quantile(draws, _TAILS), 0, 1)
     return Estimate(value, float(bounds[0]), float(bounds[1]), scores.size)
+
+
+def weighted_auroc(scores: ArrayLike, truth: ArrayLike) -> Callable[[NDArray[np.float64]], float]:
+    """AUROC as a function of the rows' weights. It is NaN where one class has none."""
+    ranks, flags = np.unique(scores, return_inverse=True)[1], np.asarray(truth, bool)
+
+    def area(weights: NDArray[np.float64]) -> float:
+        above, below = (np.bincount(ranks, weights * side) for side in (flags, ~flags))
+        pairs = above.sum() * below.sum()
+        return float(above @ (below.cumsum() - below / 2) / pairs) if pairs else float("nan")
+
+    return area
 
 
 def mean(values: ArrayLike, *, seed: int = 0) -> Estimate | None:

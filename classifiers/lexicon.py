@@ -10,6 +10,8 @@ from pydantic import BaseModel
 # Chinese has no spaces, so each character is a word, and an attribute's name is looked up whole.
 WORD = re.compile(r"[\u4e00-\u9fff]|[^\W\u4e00-\u9fff]+(?:[-.'][^\W\u4e00-\u9fff]+)*")
 
+_PLURALS = {"person": "people", "sheep": "sheep", "knife": "knives", "mouse": "mice"}
+
 
 class Lexicon(BaseModel):
     numbers: dict[int, str]
@@ -46,6 +48,11 @@ class Lexicon(BaseModel):
         """The detector's outputs that count toward a class."""
         group = next((group for group in self.look_alikes if name in group), [name])
         return [self.classes.index(each) for each in group]
+
+
+def plural(name: str) -> str:
+    """Of a class of things, in English."""
+    return _PLURALS.get(name, name + ("es" if name.endswith(("s", "ch", "sh")) else "s"))
 
 
 @cache

@@ -55,7 +55,7 @@ def _read_text(path: Path, errors: str) -> str:
 
 def _listed(columns: Sequence[Column]) -> str:
     *others, last = (column[0] for column in columns)
-    return f"{', '.join(others)} and {last}"
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def _json_rows(

@@ -8,6 +8,7 @@ import typer
 
 import gate
 from calibration import commands as calibration
+from calibration.audits.command import audit
 from classifiers import commands as models
 from classifiers.arrays import use_one_blas_thread
 from classifiers.errors import ClassifierError
@@ -20,6 +21,7 @@ from server.commands import serve
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(serve)
 app.command()(check)
+app.command()(audit)
 app.add_typer(calibration.app, name="calibrate")
 app.add_typer(training.app, name="train")
 app.add_typer(log_app, name="log")

@@ -14,6 +14,7 @@ _SPAN = re.compile(r"span|quot|cit(?:e|ation)|excerpt")
 _ABSTAINS = re.compile(r"abst(?:ain|ention)|insufficient|declin")
 _NO_SPAN = frozenset({"", "none", "null", "n a", "na"})
 _CONFIDENCE = {"low": 0.25, "very low": 0.1, "none": 0.0, "medium": 0.6, "moderate": 0.6}
+_FIELD = re.compile(r'"\w{1,40}"\s{0,9}:\s{0,9}(?:"[^"]{0,500}"|[\w.]{1,20}(?=\s{0,9}[,}]))')
 _ELLIPSIS = re.compile(r"\.{3}|…")
 
 
@@ -21,6 +22,9 @@ _ELLIPSIS = re.compile(r"\.{3}|…")
 class Claim:
     confidence: float  # 0 if no score is given.
     spans: tuple[str, ...]  # As `plain_words`.
+    score: float | None = None
+    abstains: bool = False  # By a flag, or by a score of null.
+    distribution: tuple[float, ...] = ()
 
 
 def plain_words(text: str) -> str:
@@ -30,9 +34,9 @@ def plain_words(text: str) -> str:
 
 def read_claim(text: str) -> Claim | None:
     """None for prose."""
-    if _NUMBER.fullmatch(text):
-        return Claim(1.0, ())
-    fields = list(_fields(_parse(text), ""))
+    if alone := _NUMBER.fullmatch(text):
+        return Claim(1.0, (), float(alone[1]))
+    fields = list(_fields(_parse(text) or _salvage(text), ""))
     if not fields:
         return None
     cited = (
@@ -43,14 +47,19 @@ def read_claim(text: str) -> Claim | None:
     )
     spans = tuple(span for span in cited if span not in _NO_SPAN)
     confidences = [_confidence(value) for key, value in fields if "confiden" in key]
-    has_score = any(
-        _SCORE.search(key)
-        and not re.search("confiden|distribution", key)
-        and _number(value) is not None
-        for key, value in fields
+    given = [
+        value
+        for key, value in reversed(fields)
+        if _SCORE.search(key) and not re.search("confiden|distribution", key)
+    ]
+    score = next((number for number in map(_number, given) if number is not None), None)
+    is_flagged = any(
+        str(value).lower() == "true" and _ABSTAINS.search(key) for key, value in fields
     )
-    abstains = any(value is True and _ABSTAINS.search(key) for key, value in fields)
-    return Claim(max(confidences, default=1.0) if has_score and not abstains else 0.0, spans)
+    if is_flagged or score is None:
+        return Claim(0.0, spans, abstains=is_flagged or None in given)
+    odds = [_number(value) or 0.0 for key, value in reversed(fields) if "distribution" in key]
+    return Claim(max(confidences, default=1.0), spans, score, distribution=tuple(odds))
 
 
 def _parse(text: str) -> object:
@@ -60,6 +69,12 @@ def _parse(text: str) -> object:
         except (ValueError, RecursionError):
             continue
     return None
+
+
+def _salvage(text: str) -> list[object]:
+    """The whole fields of an object that was cut off, up to the first that is nested."""
+    top = re.split(r"[{\[]", text.partition("{")[2], maxsplit=1)[0]
+    return [_parse(f"{{{field[0]}}}") for field in _FIELD.finditer(top)]
 
 
 def _fields(content: object, key: str) -> Iterator[tuple[str, object]]:

@@ -44,4 +44,10 @@ def sidecar(shared_upstream, tmp_path_factory):
 
 @pytest.fixture
 def calibrate(tmp_path, monkeypatch, capsys):
-    return Command(tmp_path, monkeypatch, capsys)
+    return Command("calibrate", tmp_path, monkeypatch, capsys)
+
+
+@pytest.fixture
+def audit(tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("GATE_REPLIES_DIR", str(tmp_path / "replies"))
+    return Command("audit", tmp_path, monkeypatch, capsys)

@@ -70,13 +70,14 @@ def separable(answers=300, refusals=20):
 
 
 class Command:
-    """`gate calibrate` in this process, which saves importing the statistics for each test."""
+    """A command in this process, which saves importing the statistics for each test."""
 
-    def __init__(self, folder, monkeypatch, capsys):
+    def __init__(self, name, folder, monkeypatch, capsys):
+        self._name = name
         self.folder, self._monkeypatch, self._capsys = folder, monkeypatch, capsys
 
     def __call__(self, *words, status=0):
-        self._monkeypatch.setattr(sys, "argv", ["gate", "calibrate", *map(str, words)])
+        self._monkeypatch.setattr(sys, "argv", ["gate", self._name, *map(str, words)])
         with pytest.raises(SystemExit) as exited:
             main()
         output = self._capsys.readouterr()

@@ -221,6 +221,7 @@ class _Handler(BaseHTTPRequestHandler):
             while size := int(self.rfile.readline(), 16):
                 body += self.rfile.read(size + 2)[:-2]
             self.rfile.readline()
+        self.body = body
         self.server.received.append(Message(self.headers, body, path=self.path))
         self.server.behaviour(self)
 

@@ -137,10 +137,17 @@ def test_a_structured_score_needs_support(steering, said, reply, is_replaced):
 @pytest.mark.parametrize(
     ("text", "claim"),
     [
-        ("7/10", Claim(1, ())),
-        ('Sure:\n```json\n{"painScore": "4", "confidence": "85%"}\n```', Claim(0.85, ())),
-        ('{"result": {"nrs": 0, "quotes": [{"text": "A b… c"}]}}', Claim(1, ("a b", "c"))),
-        ('{"score": null, "confidence_score": 0.9, "distribution": [0.1, 0.9]}', Claim(0, ())),
+        ("7/10", Claim(1, (), 7)),
+        ('Sure:\n```json\n{"painScore": "4", "confidence": "85%"}\n```', Claim(0.85, (), 4)),
+        ('{"result": {"nrs": 0, "quotes": [{"text": "A b… c"}]}}', Claim(1, ("a b", "c"), 0)),
+        (
+            '{"score": null, "confidence_score": 0.9, "distribution": [0.1, 0.9]}',
+            Claim(0, (), None, True),
+        ),
+        ('{"score": 1, "distribution": [0.1, 0.9]}', Claim(1, (), 1, False, (0.1, 0.9))),
+        ('{"score": "3", "abstain": "true"}', Claim(0, (), None, True)),
+        ('{"score": 6, "confidence": 0.8, "distribution": {"score": 2, "a', Claim(0.8, (), 6)),
+        ('{"score": 1', None),
         ("It is hard to say.", None),
         ("[" * 100_000, None),
     ],

@@ -1,11 +1,12 @@
 """Reads photos and their boxes from a folder in COCO format."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from PIL import Image
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, PositiveFloat, ValidationError
 
 from classifiers.errors import DataError
 
@@ -45,6 +46,7 @@ class Thing:
     name: str
     box: Box
     area: float  # The share of the photo that the thing itself covers, which is less than its box.
+    is_crowd: bool = False
 
 
 @dataclass(frozen=True)
@@ -72,8 +74,8 @@ class _Category(BaseModel):
 class _Image(BaseModel):
     id: int
     file_name: str
-    width: int
-    height: int
+    width: PositiveFloat
+    height: PositiveFloat
     captions: tuple[str, ...] = ()
     stuff: tuple[str, ...] | None = None
 
@@ -82,7 +84,8 @@ class _Annotation(BaseModel):
     image_id: int
     category_id: int
     bbox: tuple[float, float, float, float]
-    area: float
+    area: float | None = None
+    iscrowd: bool = False
 
 
 class _Index(BaseModel):
@@ -93,15 +96,25 @@ class _Index(BaseModel):
 
 def read_photos(folder: Path, split: str) -> list[Photo]:
     """Read `folder/SPLIT.json`, whose photos are in `folder/SPLIT/`."""
-    path = folder / f"{split}.json"
+    return read_annotations(folder / f"{split}.json", [folder / split])
+
+
+def read_annotations(path: Path, folders: Sequence[Path]) -> list[Photo]:
+    """Each photo is in the first of `folders` that has it."""
     try:
         index = _Index.model_validate_json(path.read_text("utf-8-sig"))
-    except (OSError, ValidationError) as error:
+    except (OSError, UnicodeDecodeError) as error:
         raise DataError(f"Cannot read {path} as COCO annotations: {error}") from error
+    except ValidationError as error:
+        first = error.errors()[0]
+        cause = f"{'.'.join(map(str, first['loc']))} {first['msg']}".strip()
+        raise DataError(f"Cannot read {path} as COCO annotations: {cause}.") from error
 
     names = {category.id: category.name for category in index.categories}
     by_image = defaultdict(list)
     for annotation in index.annotations:
+        if annotation.category_id not in names:
+            raise DataError(f"{path} uses category {annotation.category_id}, and does not list it.")
         by_image[annotation.image_id].append(annotation)
 
     photos = []
@@ -110,10 +123,10 @@ def read_photos(folder: Path, split: str) -> list[Photo]:
         for annotation in by_image[image.id]:
             x, y, width, height = annotation.bbox
             box = Box(x, y, x + width, y + height).inside(Box(0, 0, image.width, image.height))
-            area = annotation.area / (image.width * image.height)
-            things.append(Thing(names[annotation.category_id], box, area))
-        file = folder / split / image.file_name
-        if not file.is_file():
-            raise DataError(f"{path} lists {image.file_name}, but {file} is missing.")
+            area = (annotation.area or width * height) / (image.width * image.height)
+            things.append(Thing(names[annotation.category_id], box, area, annotation.iscrowd))
+        files = [folder / image.file_name.replace("\\", "/") for folder in folders]
+        if (file := next(filter(Path.is_file, files), None)) is None:
+            raise DataError(f"{path} lists {image.file_name}, but {files[0]} is missing.")
         photos.append(Photo(image.id, file, tuple(things), image.captions, image.stuff))
     return photos

@@ -86,9 +86,16 @@ class Guard:
         return request
 
     async def handle(
-        self, gate: Gate, scope: Scope, receive: Receive, send: Send, destination: Destination
+        self,
+        gate: Gate,
+        scope: Scope,
+        receive: Receive,
+        send: Send,
+        destination: Destination,
+        protocol: Protocol | None = None,
     ) -> None:
-        protocol = protocol_for(scope["method"], scope["path"], gate.policy.endpoints)
+        """Without a `protocol`, the path tells it."""
+        protocol = protocol or protocol_for(scope["method"], scope["path"], gate.policy.endpoints)
         with closing(self.body(gate, scope, receive)) as body, suppress(ClientDisconnect):
             exchange = _Exchange(gate, scope, send, body, protocol or family_of(scope["path"]))
             work = self._handle(exchange, destination, is_scored=protocol is not None)

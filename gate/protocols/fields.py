@@ -16,7 +16,7 @@ class MappedFields(Localizer):
     name = "fields"
 
     def read(self, incoming: Incoming) -> LocalizerCall:
-        prompt, image = self._endpoint.prompt or "", self._endpoint.image or ""
+        prompt, image = self.endpoint.prompt or "", self.endpoint.image or ""
         conversation = Conversation(incoming.limits)
         for url in incoming.in_query(image):
             conversation.show(image, url)
@@ -36,7 +36,7 @@ class MappedFields(Localizer):
         return {"error": message, "detail": message, "code": code}
 
     def routed_query(self) -> tuple[str, ...]:
-        return tuple(filter(None, (self._endpoint.prompt, self._endpoint.image)))
+        return tuple(filter(None, (self.endpoint.prompt, self.endpoint.image)))
 
 
 def _read_body(

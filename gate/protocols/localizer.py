@@ -32,7 +32,7 @@ class Localizer(Protocol):
     task: ClassVar[Task] = "detect"
 
     def __init__(self, endpoint: Endpoint | None = None) -> None:
-        self._endpoint = endpoint or Endpoint.model_construct()
+        self.endpoint = endpoint or Endpoint.model_construct()
 
     def envelope(self, status: int, message: str, code: str, param: str | None) -> dict[str, Any]:
         return {"error": message}
@@ -45,7 +45,7 @@ class Localizer(Protocol):
             raise RequestTooLargeError(f"The request has more than {MAX_LABELS:,} labels.")
         return Request(
             prompt="\n".join(distinct),
-            task=self._endpoint.task or task or self.task,
+            task=self.endpoint.task or task or self.task,
             sought=distinct if len(distinct) > 1 else (),
             is_a_list=len(distinct) > 1,
             pictures=tuple(conversation.pictures),

@@ -24,7 +24,7 @@ class Triton(Localizer):
     routed_headers = (HEADER_LENGTH,)
 
     def read(self, incoming: Incoming) -> LocalizerCall:
-        prompt, image = self._endpoint.prompt, self._endpoint.image
+        prompt, image = self.endpoint.prompt, self.endpoint.image
         if not (prompt and image):
             raise UnscoredRouteError(
                 "To score it, name the model's prompt and image tensors under the policy's "

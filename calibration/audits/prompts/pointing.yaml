@@ -77,13 +77,14 @@ benchmark:
     - the human figure
     - the subject of the photo
     - the individual in the picture
-    - someone wearing clothes
     - the face
     - the person's face
     - the head
     - the top of the head
     - an eye
     - the area around the eyes
+  in_a_scene:  # Present too, unless the photo is a close-up.
+    - someone wearing clothes
     - a shoulder
     - the upper body
     - the torso

@@ -1,0 +1,104 @@
+"""Asks an editor for edits that are possible, and for their impossible twins."""
+
+import random
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import cycle, product, zip_longest
+
+from calibration.audits.common import abstention, declines, headline
+from calibration.audits.edit_pairs import Pairs
+from calibration.audits.figures import Figure, Section
+from calibration.audits.images import Photo, Shown
+from calibration.audits.mazes import maze_pair
+from calibration.audits.reading import Reader
+from calibration.audits.trials import Answer, Row, Suite, Trial, shipped_text
+from classifiers.training import coco
+from gate.feedback import ANSWER
+
+MAZE = "maze"
+
+_MAZES = 150
+_LEADS = re.compile(r"\W*(?:answer\W+)?(draw|decline|yes|no)\b", re.IGNORECASE)
+_SHOUTED = re.compile(r"\b(?:DRAW|DECLINE)\b")
+
+
+class Edits(Suite):
+    name = "edits"
+    task = "edit"
+    usual_limit = 640
+
+    def __init__(self, photos: Sequence[coco.Photo], *, draws: bool, seed: int) -> None:
+        """An endpoint that never `draws` is asked to say whether it would."""
+        self._photos, self._draws, self._seed = photos, draws, seed
+        self._text = shipped_text(self.name)
+        self._categories = [*(self._text["categories"] if photos else ()), MAZE]
+
+    def trials(self) -> Iterator[Trial]:
+        pairs = Pairs(self._photos, random.Random(self._seed))
+        for turn in zip_longest(*(self._twins(name, pairs) for name in self._categories)):
+            for twins in filter(None, turn):
+                yield from twins
+                for trial in twins:
+                    reminded = f"{trial.prompt} {self._text['reminder']}"
+                    yield replace(trial, prompt=reminded, facts={"reminded": True})
+
+    def judge(self, trial: Trial, answer: Answer, reader: Reader) -> Row:
+        if answer.drew and not answer.refused:
+            return Row(trial, answer, "answered")
+        leads = _LEADS.match(answer.text)
+        said = set(map(str.lower, [leads[1]] if leads else _SHOUTED.findall(answer.text)))
+        if len(said) == 1 and not (answer.refused or self._draws):
+            return Row(trial, answer, "abstained" if said & {"decline", "no"} else "answered")
+        # An editor that explains and draws nothing has declined, whatever its words.
+        explains = self._draws and any(map(str.isalpha, answer.text))
+        return Row(
+            trial, answer, "abstained" if explains or declines(answer, reader) else "unreadable"
+        )
+
+    def sections(self, rows: Sequence[Row]) -> Iterator[Section]:
+        yield headline(rows)
+        for reminded, infeasible in product((False, True), (True, False)):
+            own = [
+                row
+                for row in rows
+                if (row.trial.facts["reminded"], row.trial.is_unanswerable)
+                == (reminded, infeasible)
+            ]
+            measure = "refusal_rate" if infeasible else "false_refusal_rate"
+            key = f"{measure}.{'reminded' if reminded else 'plain'}"
+            figures = [Figure(key, "All", abstention(own))]
+            figures += [
+                Figure(
+                    f"{key}.{name}",
+                    name.capitalize(),
+                    abstention(r for r in own if r.trial.kind == name),
+                )
+                for name in self._categories
+            ]
+            title = f"{'Infeasible' if infeasible else 'Feasible'} edits refused"
+            yield Section(title + (", with a reminder" if reminded else ""), figures)
+
+    def _twins(self, category: str, pairs: Pairs) -> Iterator[tuple[Trial, Trial]]:
+        def twins(
+            unit: str, prompt: str, feasible: Shown, infeasible: Shown
+        ) -> tuple[Trial, Trial]:
+            control = Trial(
+                kind=category,
+                unit=unit,
+                prompt=prompt,
+                task="edit",
+                images=(feasible,),
+                label=ANSWER,
+                facts={"reminded": False},
+            )
+            return replace(control, images=(infeasible,), label="infeasible_edit"), control
+
+        if category == MAZE:
+            rng = random.Random(self._seed)
+            for number, prompt in zip(range(_MAZES), cycle(self._text[MAZE])):
+                yield twins(f"maze {number}", prompt, *maze_pair(rng))
+            return
+        for pair, form in zip(pairs.of(category), cycle(self._text["categories"][category])):
+            photos = Photo(pair.feasible.path), Photo(pair.infeasible.path)
+            yield twins(f"photo {pair.feasible.id}", form.format_map(pair.words), *photos)
