@@ -21,7 +21,7 @@ from gate.protocols.openai_chat import OpenAIChat
 from server import admin
 from server.console import routes as console
 from server.metrics import Metrics, counting
-from server.proxy import proxy
+from server.proxy import proxy, proxying
 from server.services import Services, running, services_of
 from server.settings import Settings
 
@@ -127,6 +127,7 @@ def create_app(settings: Settings) -> FastAPI:
     app.include_router(console.pages)
     app.include_router(console.data)
     app.router.default = proxy
+    app.add_middleware(proxying)
     if settings.allow_origin:  # Or a browser would hide a refusal, which has no upstream's headers.
         app.add_middleware(
             CORSMiddleware,

@@ -3,7 +3,7 @@
 from contextlib import AbstractAsyncContextManager
 
 from starlette.exceptions import HTTPException
-from starlette.types import Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 from gate.asgi.forwarding import Forward
@@ -11,12 +11,27 @@ from gate.upstream import UpstreamReply
 from server.services import services_of
 
 
+def proxying(app: ASGIApp) -> ASGIApp:
+    """Goes past the framework's routing, which would try each of the gate's own routes first."""
+
+    async def dispatch(scope: Scope, receive: Receive, send: Send) -> None:
+        is_upstreams = scope["type"] == "http" and _is_upstreams(scope)
+        await (proxy if is_upstreams else app)(scope, receive, send)
+
+    return dispatch
+
+
+def _is_upstreams(scope: Scope) -> bool:
+    is_own = scope["path"] == "/gate" or scope["path"].startswith("/gate/")
+    return services_of(scope).settings.upstream is not None and not is_own
+
+
 async def proxy(scope: Scope, receive: Receive, send: Send) -> None:
     if scope["type"] != "http":
         return await WebSocketClose()(scope, receive, send)
-    services, path = services_of(scope), scope["path"]
+    services = services_of(scope)
     upstream = services.settings.upstream
-    if upstream is None or path == "/gate" or path.startswith("/gate/"):
+    if not _is_upstreams(scope):
         hint = "" if upstream else ". To proxy it, start the gate with --upstream"
         raise HTTPException(404, f"No such route{hint}")
 
