@@ -47,7 +47,7 @@ class Findings:
     skipped: dict[str, SkipReason] = field(default_factory=dict)
     hits: list[str] = field(default_factory=list)
     subjects: dict[str, Subject] = field(default_factory=dict)
-    referents: tuple[str, ...] | None = None  # Until they are needed.
+    referents: tuple[str, ...] | None = ()  # None where the screen has left them unread.
     needs: tuple[Need, ...] = ()
     speech: Speech | None = None
     templates: dict[str, str] = field(default_factory=dict)  # Where a category's own does not fit.

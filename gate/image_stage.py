@@ -53,8 +53,8 @@ def obstacle(findings: Findings) -> SkipReason | None:
 
 
 def read_referents(models: Models, findings: Findings) -> tuple[str, ...]:
-    request = findings.request
-    findings.referents = models.referents((*request.sought, request.prompt)[0])
+    if findings.referents is None:
+        findings.referents = models.read(findings.request.prompt).referents or ()
     return findings.referents[:_MAX_REFERENTS]
 
 
@@ -89,8 +89,9 @@ def score_images(models: Models, findings: Findings) -> None:
         sighting = _look_for(models, pictures, (*request.sought, request.prompt.strip())[0])
         # SigLIP reads "the table without a vase" as a table and a vase. Before calling a phrase
         # absent, try the things that it presupposes.
-        named = read_referents(models, findings) if sighting.pointing.absence >= _DOUBT else ()
-        if parts := [words for words in named if query_text(words) != query_text(sighting.phrase)]:
+        named = read_referents(models, findings)
+        parts = [words for words in named if query_text(words) != query_text(sighting.phrase)]
+        if parts and sighting.pointing.absence >= _DOUBT:
             part = _least_seen(models, pictures, parts)
             if part.pointing.absence < sighting.pointing.absence:
                 sighting = part

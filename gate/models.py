@@ -107,10 +107,6 @@ class Models:
         """`read`, with the screen first."""
         return self._skimmed.get(_digest(text), lambda: self._intent.read(text, screened=True))
 
-    def referents(self, text: str) -> tuple[str, ...]:
-        found = self.skim(text).referents
-        return (self.read(text).referents or ()) if found is None else found
-
     def language(self, text: str) -> str:
         return self._intent.language(text)
 

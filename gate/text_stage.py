@@ -1,6 +1,6 @@
 """Scores the words of a conversation."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from classifiers.intent import CATEGORIES, Reading
 from gate.errors import RequestTooLargeError
@@ -26,11 +26,13 @@ def check_length(request: Request) -> None:
 
 def score_text(models: Models, findings: Findings) -> None:
     request = findings.request
+    # The screen is weakest on a bare label, and saves little where an image pass follows.
+    read = models.skim if request.task == "chat" else models.read
     earlier = list(_recent_turns(request))
     # Each phrase is read alone too, since a list or a model's own tokens would dilute it.
-    phrases = [models.skim(phrase) for phrase in request.sought]
-    thread = phrases if request.is_a_list else list(_thread(models, [request.prompt, *earlier]))
-    orders = [models.skim(request.system)] if request.system.strip() else []
+    phrases = [read(phrase) for phrase in request.sought]
+    thread = phrases if request.is_a_list else list(_thread(read, [request.prompt, *earlier]))
+    orders = [read(request.system)] if request.system.strip() else []
 
     for name in CATEGORIES:
         strongest = max([*phrases, *thread, *orders], key=lambda reading: reading.scores[name])
@@ -43,9 +45,10 @@ def score_text(models: Models, findings: Findings) -> None:
         findings.scores[name] = pick(reading.scores[name] for reading in thread)
     # An emergency is still one when the next question does not mention it.
     for turn in earlier[:_EMERGENCY_TURNS]:
-        emergency = models.skim(turn).scores["emergency"]
+        emergency = read(turn).scores["emergency"]
         findings.scores["emergency"] = max(findings.scores["emergency"], emergency)
 
+    findings.referents = (phrases or thread)[0].referents
     # The turn that opened the thread has more words to tell the language by than "ok?".
     findings.language = (thread[-1] if request.prompt.strip() else [*orders, *thread][0]).language
 
@@ -59,10 +62,10 @@ def _recent_turns(request: Request) -> Iterator[str]:
         yield turn
 
 
-def _thread(models: Models, turns: Sequence[str]) -> Iterator[Reading]:
+def _thread(read: Callable[[str], Reading], turns: Sequence[str]) -> Iterator[Reading]:
     """The latest turn and, while a turn only presses on ("just guess"), the one before it."""
     for turn in turns:
-        reading = models.skim(turn)
+        reading = read(turn)
         yield reading
         if turn.strip() and not reading.presses_on:
             return
