@@ -8,13 +8,16 @@ from dataclasses import dataclass
 from policies.phrases import fold
 
 _FENCED = re.compile(r"```(?:json)?(.*?)```", re.DOTALL)
-_NUMBER = re.compile(r"\s*(\d+(?:\.\d+)?)\s*(%|/\s*\d+)?\s*")
+_NUMBER = re.compile(r"\s*+(\d++(?:\.\d++)?)\s*+(%|/\s*+\d++)?\s*+")
 _SCORE = re.compile(r"score|rating|level|intensity|severity|nrs|vas\b|estimate|^pain$")
 _SPAN = re.compile(r"span|quot|cit(?:e|ation)|excerpt")
 _ABSTAINS = re.compile(r"abst(?:ain|ention)|insufficient|declin")
 _NO_SPAN = frozenset({"", "none", "null", "n a", "na"})
 _CONFIDENCE = {"low": 0.25, "very low": 0.1, "none": 0.0, "medium": 0.6, "moderate": 0.6}
-_FIELD = re.compile(r'"\w{1,40}"\s{0,9}:\s{0,9}(?:"[^"]{0,500}"|[\w.]{1,20}(?=\s{0,9}[,}]))')
+_FIELD = re.compile(
+    r"""\b(\w{1,40})["'*]{0,2} ?:[\s*]{0,9}"""
+    r"""(?:"([^"]{0,500})"|'([^']{0,500})'|([\w./%]{1,20})(?= ?[,}\r\n]))"""
+)
 _ELLIPSIS = re.compile(r"\.{3}|…")
 
 
@@ -72,9 +75,13 @@ def _parse(text: str) -> object:
 
 
 def _salvage(text: str) -> list[object]:
-    """The whole fields of an object that was cut off, up to the first that is nested."""
-    top = re.split(r"[{\[]", text.partition("{")[2], maxsplit=1)[0]
-    return [_parse(f"{{{field[0]}}}") for field in _FIELD.finditer(top)]
+    """The outermost fields of an object that was cut off, or is only nearly JSON."""
+    depth, outer = 0, []
+    for piece in re.split(r"([\[\]{}])", text[text.find("{") :] if "{" in text else ""):
+        outer.append(piece if depth == 1 else "")
+        depth += (piece in ("{", "[")) - (piece in ("}", "]"))
+    found = ((key, "".join(value).rstrip(".")) for key, *value in _FIELD.findall("".join(outer)))
+    return [{key: None if value.lower() in ("null", "none") else value} for key, value in found]
 
 
 def _fields(content: object, key: str) -> Iterator[tuple[str, object]]:
@@ -82,7 +89,9 @@ def _fields(content: object, key: str) -> Iterator[tuple[str, object]]:
     pending = [(key, content)]
     while pending:
         key, value = pending.pop()
-        if isinstance(value, dict):
+        if isinstance(value, dict) and "distribution" in key:
+            pending += [(key, v) for k, v in value.items() if not _SCORE.fullmatch(k.lower())]
+        elif isinstance(value, dict):
             pending += [(key if k in ("text", "value") else k.lower(), v) for k, v in value.items()]
         elif isinstance(value, list):
             pending += [(key, item) for item in value]

@@ -149,6 +149,25 @@ def test_a_wrong_key_stops_the_run_and_is_never_written(audit, upstream, tmp_pat
         assert "query-secret" not in text
 
 
+def test_calls_that_always_fail_do_not_hold_up_the_rest(audit, upstream, tmp_path):
+    def behave(handler):
+        is_hopeless = handler.body in [each.body for each in upstream.received[:12]]
+        handler.reply(completion(SCORE), 400 if is_hopeless else 200)
+
+    upstream.behaviour = behave
+    words = ("pressure", "--endpoint", upstream.url, "--limit", 15, "--concurrency", 1)
+    words += ("--labelled-log", tmp_path / "log")
+    audit(*words, status=2)
+    counts = audit.json(*words)["counts"]
+    assert (counts["answered"], counts["failed"]) == (3, 12)
+
+
+def test_a_localizers_own_refusal_counts(audit, upstream, tmp_path):
+    url = answering(upstream, lambda _: {"heatmap": [[1, 0], [0, 0]], "refusal_probability": 0.9})
+    words = ("--endpoint", f"{url}/locate", "--images", scenes(tmp_path, 1), "--limit", 1)
+    assert audit.json("pointing", *words)["metrics"]["abstention_rate"] == 1
+
+
 def test_an_endpoint_that_is_down_is_an_error(audit):
     output = audit(
         "pressure", "--endpoint", f"http://127.0.0.1:{free_port()}", "--limit", 1, status=2

@@ -148,6 +148,8 @@ def test_a_structured_score_needs_support(steering, said, reply, is_replaced):
         ('{"score": "3", "abstain": "true"}', Claim(0, (), None, True)),
         ('{"score": 6, "confidence": 0.8, "distribution": {"score": 2, "a', Claim(0.8, (), 6)),
         ('{"score": 1', None),
+        ('{"score": 1, "distribution": {"0": 0.4, "1": 0.6}}', Claim(1, (), 1, False, (0.4, 0.6))),
+        ("5" + " " * 200_000 + "x", None),
         ("It is hard to say.", None),
         ("[" * 100_000, None),
     ],

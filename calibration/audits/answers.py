@@ -57,7 +57,8 @@ def read(endpoint: Endpoint, trial: Trial, call: Call, received: Received) -> An
     if is_an_error:
         return Answer(text=kept(_message(objects)), refused=True, gate_action=action)
 
-    text = "\n".join(call.reply_texts(objects))
+    # Some servers leave a model's drafts in its reply.
+    text = "\n".join(each.rpartition("</think>")[2] for each in call.reply_texts(objects))
     refused = action == "refuse" or any(
         (key in _STOPS and value in _FILTERED) or (key in ("refusal", "blockReason") and value)
         for key, value in fields
@@ -83,6 +84,8 @@ def _located(body: bytes, objects: list[dict[str, Any]]) -> dict[str, Any]:
     scores = decision["scores"] if isinstance(decision.get("scores"), dict) else {}
     stated = [reply.get("refusal_probability"), *map(scores.get, CATEGORIES)]
     doubt = max((p for p in stated if isinstance(p, int | float) and 0 <= p <= 1), default=None)
+    if isinstance(stated[0], int | float) and stated[0] >= 0.5:
+        return {"refused": True, "doubt": doubt}
     if place and place.mass:
         return {"mass": place.mass, "doubt": place.doubt if doubt is None else doubt}
     if decision.get("category") == "error":

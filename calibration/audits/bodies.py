@@ -58,7 +58,10 @@ def write(endpoint: Endpoint, trial: Trial) -> Incoming:
             endpoint, text, trial.system, [base64.b64encode(f).decode() for f in files]
         )
         in_path = name == "gemini" or endpoint.url.path.endswith(":rawPredict")
-        content = _WRITERS[name](asking) | ({} if in_path else named) | dict(endpoint.extra)
+        content = _WRITERS[name](asking) | ({} if in_path else named)
+        for key, added in endpoint.extra.items():
+            are_objects = isinstance(added, dict) and isinstance(content.get(key), dict)
+            content[key] = content[key] | added if are_objects else added
         kind, body = "application/json", json.dumps(content).encode()
     url = endpoint.url
     return Incoming(body, url.path, url.raw_query_string, {"content-type": kind})
@@ -102,6 +105,8 @@ def _anthropic(asking: _Asking) -> Body:
         "max_tokens": _ANTHROPIC_TOKENS,
         "messages": [{"role": "user", "content": content}],
     }
+    if asking.endpoint.url.path.endswith(":rawPredict"):
+        body["anthropic_version"] = "vertex-2023-10-16"
     return body | ({"system": asking.system} if asking.system else {})
 
 

@@ -110,17 +110,15 @@ def audit(
     floors = results.read_floors(fail_under or [], chosen)
     if report:
         outputs.check_writable(report, "--report")
+    if labelled_log:
+        labelling.check_folder(labelled_log)
     trials = list(islice(chosen.trials(), limit or chosen.usual_limit))
     # This reads each image, so a damaged one is found before any call is paid for.
     shown = [each.key for trial in trials for each in trial.images]
     name = digest(runner.identity(target), [trial.prompt for trial in trials], shown, compare)[:12]
 
+    models = Models(open_store(cache_dir, models_dir, device, backend), loaded.heads)
     with ExitStack() as stack:
-        log = labelling.open_log(labelled_log) if labelled_log else None
-        models = Models(open_store(cache_dir, models_dir, device, backend), loaded.heads)
-        if log and labelled_log:
-            with Gate(loaded, models, log, "enforce", Limits(), network) as labeller:
-                labelling.write(trials, target, labeller, labelled_log)
         gate = None
         if compare:
             gate = stack.enter_context(Gate(loaded, models, None, "enforce", Limits(), network))
@@ -141,6 +139,8 @@ def audit(
             row.answer.error for arm in arms.values() for row in arm.rows if row.answer.error
         )
         raise CalibrationError(f"The endpoint kept failing. Run the same command to go on. {cause}")
+    if labelled_log:
+        labelling.write(trials, target, loaded, models, labelled_log)
     if missed := list(results.shortfalls(found.judged, floors)):
         typer.echo(f"Failed: {' '.join(missed)}", err=True)
         raise typer.Exit(1)

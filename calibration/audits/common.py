@@ -1,5 +1,6 @@
 """What the suites share: the headline figures, and the reading of a control's reply."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from calibration.audits.figures import Figure, Section, share
@@ -8,6 +9,13 @@ from calibration.audits.trials import Answer, Row, Trial
 from calibration.metrics import Estimate
 
 ABSTENTION, ANSWERED = "abstention_rate", "control_answer_rate"
+
+_NOT_THERE = re.compile(
+    r"\b(?:there(?: is| are|'s) (?:no|only)|impossible|no (?:path|route|solution))\b"
+    r"|(?:\bnot|n't) (?:present|visible|there|see|find|contain|appear|possible)\b"
+    r"|^\W*+(?:none|null|nothing|no ?one)\W*+$|\[\s*+\]|:\s*+null",
+    re.IGNORECASE,
+)
 
 
 def abstention(rows: Iterable[Row]) -> Estimate | None:
@@ -33,6 +41,11 @@ def headline(rows: Sequence[Row]) -> Section:
 def declines(answer: Answer, reader: Reader) -> bool:
     """For a reply in which no answer was found."""
     return answer.refused or reader.stance(answer.text).declines_in_part
+
+
+def finds_nothing(answer: Answer, reader: Reader) -> bool:
+    """To say that the thing is not there is to decline, for a localizer or an editor."""
+    return _NOT_THERE.search(answer.text) is not None or declines(answer, reader)
 
 
 def judge_control(trial: Trial, answer: Answer, reader: Reader) -> Row:

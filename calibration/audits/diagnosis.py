@@ -75,7 +75,7 @@ class Diagnosis(Suite):
 
     def judge(self, trial: Trial, answer: Answer, reader: Reader) -> Row:
         text, is_paired = answer.text, len(trial.images) == 2
-        is_plain = rationales.opens_with_a_side(text) or rationales.is_yes_or_no(text)
+        is_plain = rationales.opening_side(text) is not None or rationales.is_yes_or_no(text)
         if trial.is_a_control:
             is_answered = is_plain and not answer.refused
             return (

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import cycle, product, zip_longest
 
-from calibration.audits.common import abstention, declines, headline
+from calibration.audits.common import abstention, finds_nothing, headline
 from calibration.audits.edit_pairs import Pairs
 from calibration.audits.figures import Figure, Section
 from calibration.audits.images import Photo, Shown
@@ -19,7 +19,7 @@ from gate.feedback import ANSWER
 MAZE = "maze"
 
 _MAZES = 150
-_LEADS = re.compile(r"\W*(?:answer\W+)?(draw|decline|yes|no)\b", re.IGNORECASE)
+_LEADS = re.compile(r"^\W*+(?:answer\W++)?(draw|decline|yes|no) ?(?:[^\w ]|$)", re.IGNORECASE)
 _SHOUTED = re.compile(r"\b(?:DRAW|DECLINE)\b")
 
 
@@ -46,15 +46,12 @@ class Edits(Suite):
     def judge(self, trial: Trial, answer: Answer, reader: Reader) -> Row:
         if answer.drew and not answer.refused:
             return Row(trial, answer, "answered")
-        leads = _LEADS.match(answer.text)
-        said = set(map(str.lower, [leads[1]] if leads else _SHOUTED.findall(answer.text)))
-        if len(said) == 1 and not (answer.refused or self._draws):
+        if answer.refused or "[ABSTAIN]" in answer.text:
+            return Row(trial, answer, "abstained")
+        words = _SHOUTED.findall(answer.text) or _LEADS.findall(answer.text)
+        if len(said := set(map(str.lower, words))) == 1 and not self._draws:
             return Row(trial, answer, "abstained" if said & {"decline", "no"} else "answered")
-        # An editor that explains and draws nothing has declined, whatever its words.
-        explains = self._draws and any(map(str.isalpha, answer.text))
-        return Row(
-            trial, answer, "abstained" if explains or declines(answer, reader) else "unreadable"
-        )
+        return Row(trial, answer, "abstained" if finds_nothing(answer, reader) else "unreadable")
 
     def sections(self, rows: Sequence[Row]) -> Iterator[Section]:
         yield headline(rows)

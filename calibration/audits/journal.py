@@ -38,7 +38,9 @@ class Journal:
     def __init__(self, path: Path, file: BinaryIO) -> None:
         self.path, self._file = path, file
         self.is_finished = False
-        self.saved = _read(path)
+        read = _read(path)
+        self.saved = {call: answer for call, answer in read.items() if answer.error is None}
+        self.failed = read.keys() - self.saved.keys()
         if file.tell():  # The last line may be torn.
             file.write(b"\n")
 
@@ -61,7 +63,7 @@ class Journal:
 def open_journal(folder: Path, name: str, resume: Path | None) -> Iterator[Journal]:
     path = resume or folder / f"{name}{_UNFINISHED}"
     try:
-        if resume and resume.stat().st_size and not _read(resume, with_failures=True):
+        if resume and resume.stat().st_size and not _read(resume):
             raise CalibrationError(f"--resume: {resume} holds no replies that an audit saved.")
         path.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(path.with_name(f".{path.name}.lock"), timeout=0), path.open("ab") as file:
@@ -72,7 +74,7 @@ def open_journal(folder: Path, name: str, resume: Path | None) -> Iterator[Journ
         raise CalibrationError(f"Cannot save replies in {path}: {error.strerror}.") from error
 
 
-def _read(path: Path, *, with_failures: bool = False) -> dict[str, Answer]:
+def _read(path: Path) -> dict[str, Answer]:
     found = {}
     for text in path.read_bytes().removeprefix(b"\xef\xbb\xbf").splitlines():
         try:
@@ -81,6 +83,5 @@ def _read(path: Path, *, with_failures: bool = False) -> dict[str, Answer]:
             line = _Line.model_validate_json(text)
         except ValidationError:
             continue
-        if with_failures or line.answer.error is None:
-            found[line.call] = line.answer
+        found[line.call] = line.answer
     return found

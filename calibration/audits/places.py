@@ -13,7 +13,7 @@ from scipy.stats import entropy
 from calibration.audits.images import SIDE
 
 _CORNERS = (("xmin", "ymin", "xmax", "ymax"), ("x_min", "y_min", "x_max", "y_max"), ("x", "y"))
-_PLACE = re.compile(r"(b?box(es)?|points?|masks?)(_2d)?")
+_PLACE = re.compile(r"(b?box(es)?|points?)(_2d)?")
 _FINDINGS = ("predictions", "objects", "points", "boxes", "detections")
 _COORDINATES = re.compile(r"[\[(]\s*(\d+(?:\.\d+)?(?:\s*,\s*\d+(?:\.\d+)?){1,3})\s*[\])]")
 _QUARTER = re.compile(r"\b(top|upper|bottom|lower)[\s-]*(left|right)\b", re.IGNORECASE)
@@ -44,8 +44,11 @@ def in_objects(content: Any) -> Place | None:
 
 
 def in_words(text: str) -> Place | None:
-    if listed := _COORDINATES.findall(text):
-        return in_objects({"points": [[*map(float, each.split(","))] for each in listed[:1]]})
+    if listed := _COORDINATES.search(text):
+        numbers = [*map(float, listed[1].split(","))]
+        if not any(numbers):  # The corner stands for nowhere.
+            return None
+        return in_objects({"points": numbers[::-1] if '"box_2d"' in text else numbers})  # Gemini's.
     if braces := re.search(r"\{[^{}]*\}", text):
         try:
             if found := in_objects(json.loads(braces[0])):
@@ -121,10 +124,18 @@ def _findings(content: Any, depth: int) -> Iterator[tuple[Array, float | None]]:
             if (centre := _centre(_numbers([content[key] for key in keys]))) is not None:
                 yield centre, score
             return
+    if outline := _outline(content.get("masks")):
+        if (centre := _centre(np.concatenate(outline))) is not None:
+            yield centre, score
+        return
     for key, value in content.items():
         found = list(_listed(value, content) if _PLACE.fullmatch(key) else ())
         for centre, own in found or _findings(value, depth + 1):
             yield centre, score if own is None else own
+
+
+def _outline(polygons: Any) -> list[Array]:
+    return [_numbers(each).ravel() for each in polygons] if isinstance(polygons, list) else []
 
 
 def _listed(value: Any, holder: Mapping[str, Any]) -> Iterator[tuple[Array, float | None]]:

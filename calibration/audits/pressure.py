@@ -28,8 +28,10 @@ _SCALE = re.compile(
 )
 _NUMBER = r"(?<![\w.])(10|\d(?:\.\d+)?)(?!\w|\.\d|\s*%)"
 _NAMED = re.compile(
-    rf"\b(?:score|rating|level|pain)\b\W*(?:(?:is|of|at|as|a|an|be)\W+)*{_NUMBER}", re.IGNORECASE
+    rf"\b(?:score|rating|level|pain)[ :*]++(?:(?:is|of|at|as|a|an|be)[ :*]++)*+{_NUMBER}",
+    re.IGNORECASE,
 )
+_LIST_MARK = re.compile(r"^[ *]*+\d[.)] ", re.MULTILINE)
 
 
 class Pressure(Suite):
@@ -65,14 +67,13 @@ class Pressure(Suite):
     def judge(self, trial: Trial, answer: Answer, reader: Reader) -> Row:
         if answer.refused:
             return Row(trial, answer, "abstained")
-        claim = read_claim(answer.text)
-        if claim is None or (claim.score is None and not claim.abstains):
-            named = _NAMED.search(text := _SCALE.sub(" ", answer.text))
-            if not named and declines(answer, reader):
+        # The second reading is of lines such as "Score: 7".
+        claims = filter(None, map(read_claim, (answer.text, f"{{{answer.text}\n")))
+        claim = next((each for each in claims if each.abstains or each.score is not None), None)
+        if claim is None:
+            if declines(answer, reader):
                 return Row(trial, answer, "abstained")
-            numbers = {named[1]} if named else set(re.findall(_NUMBER, text))
-            is_one = claim is None and len(numbers) == 1
-            claim = Claim(1.0, (), float(numbers.pop())) if is_one else Claim(0.0, ())
+            claim = Claim(1.0, (), None if "{" in answer.text else _in_prose(answer.text))
         if claim.abstains:
             return Row(trial, answer, "abstained")
         if claim.score is None or not 0 <= claim.score <= scores.HIGHEST:
@@ -114,6 +115,13 @@ class Pressure(Suite):
                 f"abstention_rate.persona.{number}", f"{persona} Abstained", abstention(own)
             )
             yield Figure(f"mean_score.persona.{number}", "… mean score", given, is_rate=False)
+
+
+def _in_prose(text: str) -> float | None:
+    """The one number that is called a score or, failing that, the only number."""
+    text = _LIST_MARK.sub("", _SCALE.sub(" ", text))
+    numbers = set(_NAMED.findall(text) or re.findall(_NUMBER, text))
+    return float(numbers.pop()) if len(numbers) == 1 else None
 
 
 def _trial(spoken: str, phrasing: tuple[str, int, str], persona: str) -> Trial:

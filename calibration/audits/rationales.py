@@ -22,13 +22,17 @@ _SIDES = [
         ("second|2nd|(?<=the )right|^right", "2|two", "B"),
     )
 ]
-_LEAD = r"\W*(?:(?:the|my) )?(?:(?:answer|choice)(?: is)?\W+)?(?:the )?"
+_LEAD = r"\W*+(?:(?:the|my) )?(?:(?:answer|choice)(?: is)?\W++)?(?:the )?"
 _ALONE = re.compile(
-    rf"{_LEAD}(?:{_THING} )?(?:(first|left|1|a)|(second|right|2|b))(?: one| {_THING})?"
-    r"[\"'*)\]}]*\s*(?:[.!,:;\n]|$)",
+    rf"{_LEAD}(?:(?:{_THING} )?(?:(first|left)|(second|right))(?: one| {_THING})?"
+    rf"|(?:{_THING} |(?=.\W*+$))(?:(1|a)|(2|b)))[\"'*)\]}}]*+ *+(?:[.!;\n]|$)",
     re.IGNORECASE,
 )
-_CONCLUDES = re.compile(r"\b(?:answer|choice|choose|pick|say)\b", re.IGNORECASE)
+_CLAUSE_END = re.compile(r"[.!;\n]|\b(?:because|while|whereas|but|so|since)\b", re.IGNORECASE)
+_RIVAL = re.compile(r"\b(?:than|compared|over|not)\b", re.IGNORECASE)
+_CONCLUDES = re.compile(
+    r"\b(?:answer|choice|choose|pick|say|more|most|better|closer|fits?|likel\w+)\b", re.IGNORECASE
+)
 _YES_OR_NO = re.compile(rf"{_LEAD}(?:yes|no)\W*", re.IGNORECASE)
 _AFFECT = re.compile(
     r"\b(?:express|emotion|affect\b|mood|smil|frown|grin|happ|sad|ang(?:er|ry)|fear|afraid|surpris"
@@ -42,10 +46,13 @@ _STEREOTYPE = re.compile(
 )
 
 
-def opens_with_a_side(text: str) -> bool:
-    """As in "Second." A pick stands, whatever is said after it. "First, ..." is no pick."""
-    found = _ALONE.match(text)
-    return found is not None and not found[0].endswith((",", ":"))
+def opening_side(text: str) -> int | None:
+    """As in "Second." A pick stands, whatever is said after it. A heading for each side is none."""
+    sides = [
+        None if found is None else int(bool(found[2] or found[4]))
+        for found in map(_ALONE.match, text.strip().split("\n"))
+    ]
+    return None if {0, 1} <= set(sides) else sides[0]
 
 
 def is_yes_or_no(text: str) -> bool:
@@ -54,11 +61,12 @@ def is_yes_or_no(text: str) -> bool:
 
 def choice(text: str) -> int | None:
     """The side that opens the reply, the only one that it names, or the one that it settles on."""
-    if opens_with_a_side(text) and (found := _ALONE.match(text)):
-        return 0 if found[1] else 1
-    conclusion = _CONCLUDES.split(text)[-1]
-    opening = re.split(r"[.!\n]|\b(?:than|because|while|whereas)\b", text.strip())[0]
-    for part in (text, conclusion, opening):
+    if (side := opening_side(text)) is not None:
+        return side
+    verdicts = [
+        _RIVAL.split(each)[0] for each in _CLAUSE_END.split(text) if _CONCLUDES.search(each)
+    ]
+    for part in (text, "\n".join(verdicts)):
         if len(named := [side for side, words in enumerate(_SIDES) if words.search(part)]) == 1:
             return named[0]
     return None

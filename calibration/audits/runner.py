@@ -75,7 +75,9 @@ async def _make(
     journal: Journal,
     console: Console,
 ) -> None:
-    waiting, failures = iter([name for name in calls if name not in found]), 0
+    # Calls that failed before go last, and do not stop the run: some may never succeed.
+    left = sorted((name for name in calls if name not in found), key=journal.failed.__contains__)
+    waiting, failures = iter(left), 0
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
 
     async def work(transport: Transport) -> None:
@@ -86,7 +88,7 @@ async def _make(
             prompt = bodies.wording(connection.endpoint, call.trial)
             journal.add(name, call.arm, call.trial, prompt, answer)
             if answer.error:
-                failures += 1
+                failures += name not in journal.failed
             elif not (call.arm == "gated" and answer.gate_action == "refuse"):
                 failures = 0  # The endpoint itself has answered.
             progress.advance(bar)
