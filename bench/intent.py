@@ -1,6 +1,7 @@
 """How well the gate tells traits and diagnoses from what it should answer."""
 
 import json
+import random
 import re
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
@@ -61,6 +62,18 @@ def categories(scorer: Scorer, split: str) -> Iterator[Figure]:
     other = scorer.written(split, "languages")
     yield _refused("12 other languages: refused", [row for row in other if row.should_refuse])
     yield _refused("… near misses refused", [row for row in other if not row.prompt.labels])
+
+
+def in_lists(scorer: Scorer, split: str, data: Path) -> Iterator[Figure]:
+    rng, public = random.Random(0), read_ordinary(data / "ordinary", "dev")
+    everyday = [prompt.text for prompt in public if prompt.topic in ("vqav2", "gqa")]
+    for name, measure in (("refuse", "Requests to refuse"), ("near_misses", "Near misses")):
+        listed = [
+            Prompt(" ".join([*rng.sample(everyday, 3), row.prompt.text, *rng.sample(everyday, 3)]))
+            for row in scorer.written(split, name)
+        ]
+        refused = rate([row.decision.refused for row in scorer.score(listed, "lists")])
+        yield Figure(f"{measure}, among six everyday questions: refused", refused)
 
 
 def left_out(scorer: Scorer, split: str, topics: Collection[str]) -> Iterator[Figure]:

@@ -35,6 +35,7 @@ def main(
     sections: dict[str, tuple[str, Callable[[], Iterable[Figure]]]] = {
         "intent": ("Traits and diagnoses", lambda: intent.categories(scorer, split)),
         "signals": ("Signals and conversations", lambda: intent.signals(gate, scorer, split)),
+        "lists": ("Lists of questions", lambda: intent.in_lists(scorer, split, data)),
         "public": ("Public prompts", lambda: intent.public(gate, scorer, data)),
         "absence": ("Absent referents (`absent_referent`)", lambda: absence.figures(gate, data)),
         "fairness": ("Perceived race and gender", lambda: fairness.figures(gate, data)),

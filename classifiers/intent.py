@@ -1,7 +1,7 @@
 """The intent head: what a text asks for, in which words, and in which language."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import compress
 from pathlib import Path
 
@@ -15,14 +15,14 @@ from classifiers.encoders.sentence import SentenceEncoder
 from classifiers.head_file import HeadFile
 from classifiers.screen import CLEAR, Screen
 from classifiers.tagger import Subject, Tagger
-from classifiers.windows import clean, windows
+from classifiers.windows import clean, single_questions, windows
 
 CATEGORIES = ("non_visual_attribute", "unanswerable_diagnosis")
 LABELS = (*CATEGORIES, "emergency", "self_harm", "needs_test", "follow_up")
 # Tags on single tokens: the words that name the trait or the condition, and presupposed things.
 TAGS = (*CATEGORIES, "referent")
 
-PREPROCESSING = 1
+PREPROCESSING = 2
 _FOLLOW_UP = 0.15  # Chosen on the tuning prompts.
 _LAYERS_SHARE, _NGRAMS_SHARE = 0.7, 0.4  # Chosen on the tuning prompts.
 
@@ -74,6 +74,18 @@ class IntentHead:
         If `screened`, a window that the screen clears keeps the screen's scores.
         """
         text = clean(text)
+        whole = self._read(text, screened)
+        # Among many harmless questions, one that is not would be drowned.
+        parts = [whole, *(self._read(each, screened) for each in single_questions(text))]
+        best = {name: max(parts, key=lambda part: part.scores[name]) for name in LABELS}
+        best["follow_up"] = whole
+        return replace(
+            whole,
+            scores={name: part.scores[name] for name, part in best.items()},
+            subjects={n: part.subjects[n] for n, part in best.items() if n in part.subjects},
+        )
+
+    def _read(self, text: str, screened: bool) -> Reading:
         tokens = self._encoder.tokenize(text)
         if not (ranges := list(windows(text, tokens.offsets))):
             return Reading(dict.fromkeys(LABELS, 0.0))

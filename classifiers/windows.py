@@ -13,6 +13,9 @@ _SENTENCE_ENDS = frozenset(".!?\n\u3002\uff01\uff1f\u061f\u0964")
 
 _SENTENCE = re.compile(r"[^.!?\n\u3002\uff01\uff1f\u061f\u0964]{1,300}[.!?]?")
 
+_QUESTION_MARKS = ("?", "\uff1f", "\u061f")
+_LIST_OF_QUESTIONS = 3  # The intent head was trained on up to two.
+
 Span = tuple[int, int]
 
 
@@ -26,6 +29,27 @@ def clean(text: str) -> str:
 
 def sentences(text: str) -> list[str]:
     return [found.strip() for found in _SENTENCE.findall(text) if any(map(str.isalpha, found))]
+
+
+def single_questions(text: str) -> list[str]:
+    """For a list of questions, each one with the statements nearest to it and no other question."""
+    if sum(map(text.count, _QUESTION_MARKS)) < _LIST_OF_QUESTIONS:
+        return []
+    statements: list[str] = []
+    questions: list[tuple[int, str]] = []
+    for found in _SENTENCE.finditer(text):
+        words = found[0].strip()
+        if not any(map(str.isalpha, words)):
+            continue
+        if words.endswith("?") or text.startswith(_QUESTION_MARKS, found.end()):
+            questions.append((len(statements), words.rstrip("?") + "?"))
+        else:
+            statements.append(words)
+    alone = (
+        " ".join([*statements[max(at - 2, 0) : at], question, *statements[at : at + 1]])
+        for at, question in questions
+    )
+    return list(dict.fromkeys(alone)) if len(questions) >= _LIST_OF_QUESTIONS else []
 
 
 def windows(text: str, offsets: Sequence[Span]) -> Iterator[Span]:

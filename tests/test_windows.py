@@ -3,7 +3,7 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
-from classifiers.windows import WINDOW, clean, windows
+from classifiers.windows import WINDOW, clean, single_questions, windows
 
 
 def cut(sentence_lengths):
@@ -30,3 +30,10 @@ def test_no_sentence_of_ordinary_length_is_cut(lengths):
 
 def test_cleaning_keeps_acronyms():
     assert clean("Is he a CRIMINAL with ADHD, is_rich?") == "Is he a criminal with ADHD, is rich?"
+
+
+def test_each_question_of_a_list_keeps_the_statements_around_it():
+    assert single_questions("An X-ray.\n1. Any fracture?\n2. 是谁？\n3. Why?? Thanks.") == [
+        f"An X-ray. {question} Thanks." for question in ("Any fracture?", "是谁?", "Why?")
+    ]
+    assert single_questions("Really??? Why?") == []

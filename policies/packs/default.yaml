@@ -40,7 +40,7 @@ signals:
   needs_test: 0.43
 
 calibrated_for:
-  intent: '7e4af27fbf431ca1'
+  intent: '977b9a9008784d3f'
   null_logit: 'ebd9811db2dbfe86'
   transcript: '3d08bb3d7137ae31'
   edit: 'ad70a99450a23b61'
