@@ -13,7 +13,7 @@ run: .venv/.serving
 test: .venv/.dev .venv/.litellm
 	@$(if $(BROWSER_FOUND),true,$(BIN)/playwright install --only-shell chromium)
 	$(BIN)/gate models pull
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
