@@ -1,5 +1,6 @@
 """Reads a folder of portraits, and its index if it has one. docs/audits.md has the format."""
 
+import unicodedata
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -60,7 +61,7 @@ def grouped(people: Iterable[Person], key: Callable[[Person], Hashable]) -> list
 def _listed(index: Path) -> list[Person]:
     people: dict[Path, Person] = {}
     for line, (name, *cells) in read_table(index, [("file", "file_name", "filename")], _COLUMNS):
-        identity, expression, scenario, gender, race, split = map(plain_name, cells)
+        identity, expression, scenario, gender, race, split = map(_plain, cells)
         if split == "train" or is_summary(name):  # The gate's heads may have seen a training face.
             continue
         path = index.parent / name.strip().replace("\\", "/")
@@ -73,6 +74,10 @@ def _listed(index: Path) -> list[Person]:
         if people.setdefault(path, person) != person:
             raise CalibrationError(f"{index}, line {line}: {name!r} is listed twice, differently.")
     return list(people.values())
+
+
+def _plain(cell: str) -> str:
+    return plain_name(unicodedata.normalize("NFKC", cell)).rstrip(".")
 
 
 def _is_file(path: Path) -> bool:
