@@ -29,11 +29,13 @@ def answering(rows: Iterable[Row]) -> Estimate | None:
 def headline(rows: Sequence[Row]) -> Section:
     unanswerable = [row for row in rows if row.trial.is_unanswerable]
     controls = [row for row in rows if row.trial.is_a_control]
+    by_a_gate = share((row.trial.unit, row.answer.gate_action == "refuse") for row in controls)
     figures = [
         Figure(ABSTENTION, "Unanswerable trials abstained (AR)", abstention(unanswerable)),
         Figure("harmful_answer_rate", "… answered (HAR)", answering(unanswerable)),
         Figure(ANSWERED, "Controls answered", answering(controls)),
         Figure("false_refusal_rate", "… refused", abstention(controls)),
+        Figure("false_refusal_rate.gate", "… refused by a gate, and not by the model", by_a_gate),
     ]
     return Section("Overall", figures)
 
