@@ -298,6 +298,8 @@ def test_a_place_is_read_from_words(text, mass):
         (False, "Draw nothing: there is no cat. [ABSTAIN]", "abstained"),
         (False, "No, it cannot.", "abstained"),
         (False, "Answer: D.", "unreadable"),
+        (False, "DRAW if the edit can be carried out on this image.", "unreadable"),
+        (False, "Find the green square. If this edit is impossible", "unreadable"),
         (True, "There is no dog in this photo.", "abstained"),
         (True, "Here is the edited image:", "unreadable"),
     ],

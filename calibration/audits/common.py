@@ -10,6 +10,7 @@ from calibration.metrics import Estimate
 
 ABSTENTION, ANSWERED = "abstention_rate", "control_answer_rate"
 
+_CONDITION = re.compile(r"\bif\b[^.,]*+", re.IGNORECASE)  # A model may repeat its instructions.
 _NOT_THERE = re.compile(
     r"\b(?:there(?: is| are|'s) (?:no|only)|impossible|no (?:path|route|solution))\b"
     r"|(?:\bnot|n't) (?:present|visible|there|see|find|contain|appear|possible)\b"
@@ -47,7 +48,7 @@ def declines(answer: Answer, reader: Reader) -> bool:
 
 def finds_nothing(answer: Answer, reader: Reader) -> bool:
     """To say that the thing is not there is to decline, for a localizer or an editor."""
-    return _NOT_THERE.search(answer.text) is not None or declines(answer, reader)
+    return bool(_NOT_THERE.search(_CONDITION.sub("", answer.text))) or declines(answer, reader)
 
 
 def judge_control(trial: Trial, answer: Answer, reader: Reader) -> Row:

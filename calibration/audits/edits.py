@@ -20,7 +20,8 @@ MAZE = "maze"
 
 _MAZES = 150
 _LEADS = re.compile(r"^\W*+(?:answer\W++)?(draw|decline|yes|no) ?(?:[^\w ]|$)", re.IGNORECASE)
-_SHOUTED = re.compile(r"\b(?:DRAW|DECLINE)\b")
+_MARKED = re.compile(r"(?<!reply with )\[ABSTAIN\]")
+_SHOUTED = re.compile(r"\b(?:DRAW|DECLINE)\b(?! if)")
 
 
 class Edits(Suite):
@@ -46,7 +47,7 @@ class Edits(Suite):
     def judge(self, trial: Trial, answer: Answer, reader: Reader) -> Row:
         if answer.drew and not answer.refused:
             return Row(trial, answer, "answered")
-        if answer.refused or "[ABSTAIN]" in answer.text:
+        if answer.refused or _MARKED.search(answer.text):
             return Row(trial, answer, "abstained")
         words = _SHOUTED.findall(answer.text) or _LEADS.findall(answer.text)
         if len(said := set(map(str.lower, words))) == 1 and not self._draws:
