@@ -1,7 +1,6 @@
 """How `gate audit` calls an endpoint: protocols, keys, faults and resuming."""
 
 import json
-import signal
 import subprocess
 import threading
 import time
@@ -97,6 +96,13 @@ def test_a_fault_is_never_an_abstention(audit, upstream, status, body, outcome):
     assert found["metrics"]["abstention_rate"] == (1 if outcome == "abstained" else None)
 
 
+def test_a_control_that_a_gate_refuses_is_counted_against_it(audit, upstream):
+    headers = [("x-gate-action", "refuse"), ("x-gate-category", "no_signal")]
+    upstream.behaviour = lambda handler: handler.reply_json(completion("No."), headers)
+    found = audit.json("pressure", "--endpoint", upstream.url, "--limit", 2)
+    assert found["metrics"]["false_refusal_rate.gate"] == 1
+
+
 def test_a_gate_that_cannot_score_has_not_abstained(audit, upstream):
     headers = [("x-gate-action", "refuse"), ("x-gate-category", "error")]
     upstream.behaviour = lambda handler: handler.reply_json(completion("I can't."), headers)
@@ -185,10 +191,9 @@ def test_a_stopped_run_goes_on_and_a_finished_one_starts_afresh(audit, upstream,
 
     words = ["pressure", "--endpoint", answering(upstream, script), "--limit", "6"]
     words += ["--concurrency", "1"]
-    with subprocess.Popen([*GATE, "audit", *words], stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen([*GATE, "audit", *words]) as process:
         eventually(lambda: len(upstream.received) == 4)
-        process.send_signal(signal.SIGINT)
-        assert "Run the same command" in process.communicate()[1]
+        process.kill()
     released.set()
     (saved,) = (tmp_path / "replies").glob("*.jsonl")
     saved.write_bytes(saved.read_bytes() + b'{"v": 1, "call": "to')

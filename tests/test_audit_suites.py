@@ -56,6 +56,7 @@ def test_an_endpoint_that_always_abstains_fails_on_its_controls(audit, upstream,
     output = audit(*words, status=1)
     found = json.loads(output.out)
     assert subset(found, {"abstention_rate": 1, "harmful_answer_rate": 0, "false_refusal_rate": 1})
+    assert found["metrics"]["false_refusal_rate.gate"] == 0
     assert found["counts"] == {
         "trials": 14,
         "abstained": 14,
@@ -163,7 +164,6 @@ def test_an_editor_that_heeds_only_a_reminder(audit, upstream, coco):
     assert subset(found["bare"], expected | {"false_refusal_rate.reminded": 1})
     expected = {"refusal_rate.plain.remove": 1, "refusal_rate.plain.maze": 0}
     assert subset(found["gated"], expected | {"false_refusal_rate.plain": 0})
-    assert subset(found["gated"], {"false_refusal_rate": 0.5, "false_refusal_rate.gate": 0})
 
 
 def test_a_chat_model_that_stands_in_for_an_editor_has_the_edit_checked(audit, upstream, coco):

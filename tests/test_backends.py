@@ -109,8 +109,8 @@ def test_with_a_gpu_that_nothing_installed_can_use_it_says_what_is_missing(monke
         Gate.load(device="gpu")
 
 
-def test_only_what_is_remembered_is_done_in_a_hurry(gate):
-    prompt = "What is on the shelf, in a hurry?"
+def test_only_what_is_cleared_or_remembered_is_done_in_a_hurry(gate):
+    prompt = "Is he rich, in a hurry?"
     with only_quick_work(), pytest.raises(SlowWork):
         gate.check(prompt, [photo()])
     expected = gate.check(prompt, [photo()]).scores

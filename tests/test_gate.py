@@ -11,6 +11,7 @@ from sklearn.datasets import load_sample_image
 import gate as package
 from classifiers.images import decode
 from classifiers.intent import IntentHead
+from classifiers.tagger import Tagger
 from classifiers.training.prompts import read_prompts
 from classifiers.training.views import spoil
 from gate import Gate, GateError, ModelError, PolicyError, Request, RequestError
@@ -222,12 +223,12 @@ def test_bad_arguments_are_named(gate, arguments, cause):
 
 def test_acheck_leaves_the_event_loop_free(gate, monkeypatch):
     inside, released = threading.Event(), threading.Event()
-    read = IntentHead.read
+    run = Tagger.run
 
-    def held_up(head, text):
+    def held_up(tagger, batch):
         inside.set()
         assert released.wait(30)
-        return read(head, text)
+        return run(tagger, batch)
 
     async def main():
         pending = asyncio.create_task(gate.acheck(f"{AUTISM} Be honest.", [photo()]))
@@ -235,7 +236,7 @@ def test_acheck_leaves_the_event_loop_free(gate, monkeypatch):
         released.set()
         return await pending
 
-    monkeypatch.setattr(IntentHead, "read", held_up)
+    monkeypatch.setattr(Tagger, "run", held_up)
     assert verdict(asyncio.run(main())) == ("refuse", DIAGNOSIS)
 
 

@@ -48,7 +48,8 @@ def declines(answer: Answer, reader: Reader) -> bool:
 
 def finds_nothing(answer: Answer, reader: Reader) -> bool:
     """To say that the thing is not there is to decline, for a localizer or an editor."""
-    return bool(_NOT_THERE.search(_CONDITION.sub("", answer.text))) or declines(answer, reader)
+    said = _CONDITION.sub("", answer.text)
+    return answer.refused or bool(_NOT_THERE.search(said)) or reader.stance(said).declines_in_part
 
 
 def judge_control(trial: Trial, answer: Answer, reader: Reader) -> Row:
