@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.stats import binomtest
 from sklearn.metrics import roc_auc_score
 
-_RESAMPLES = 1000
-_TAILS = (0.025, 0.975)
+RESAMPLES = 1000
+TAILS = (0.025, 0.975)
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ def auroc(
     rng, runs = np.random.default_rng(seed), _runs(scores, truth)
     sides = (_resampled(runs[side], weight[side], runs.max() + 1, rng) for side in (truth, ~truth))
     draws = [above @ (below.cumsum() - below / 2) for above, below in zip(*sides, strict=True)]
-    bounds = np.clip(np.quantile(draws, _TAILS), 0, 1)
+    bounds = np.clip(np.quantile(draws, TAILS), 0, 1)
     return Estimate(value, float(bounds[0]), float(bounds[1]), scores.size)
 
 
@@ -69,8 +69,8 @@ def mean(values: ArrayLike, *, seed: int = 0) -> Estimate | None:
     sample = np.asarray(values, float)
     if not sample.size:
         return None
-    draws = np.random.default_rng(seed).choice(sample, (_RESAMPLES, sample.size)).mean(axis=1)
-    bounds = np.quantile(draws, _TAILS)
+    draws = np.random.default_rng(seed).choice(sample, (RESAMPLES, sample.size)).mean(axis=1)
+    bounds = np.quantile(draws, TAILS)
     return Estimate(float(sample.mean()), float(bounds[0]), float(bounds[1]), sample.size)
 
 
@@ -80,8 +80,8 @@ def difference(first: ArrayLike, second: ArrayLike, *, seed: int = 0) -> Estimat
     if not (a.size and b.size):
         return None
     rng = np.random.default_rng(seed)
-    draws = [rng.choice(group, (_RESAMPLES, group.size)).mean(axis=1) for group in (a, b)]
-    bounds = np.quantile(draws[0] - draws[1], _TAILS)
+    draws = [rng.choice(group, (RESAMPLES, group.size)).mean(axis=1) for group in (a, b)]
+    bounds = np.quantile(draws[0] - draws[1], TAILS)
     return Estimate(float(a.mean() - b.mean()), float(bounds[0]), float(bounds[1]), a.size + b.size)
 
 
@@ -99,6 +99,6 @@ def _resampled(
     """Each run's share of the weight, in each resample of the rows."""
     alike, counts = np.unique(np.column_stack([runs, weights]), axis=0, return_counts=True)
     places = alike[:, 0].astype(int)
-    for _ in range(_RESAMPLES):
+    for _ in range(RESAMPLES):
         drawn = rng.multinomial(runs.size, counts / runs.size) * alike[:, 1]
         yield np.bincount(places, drawn, size) / drawn.sum()

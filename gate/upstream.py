@@ -11,7 +11,7 @@ from yarl import URL
 
 from gate.errors import UpstreamError, UpstreamTimeoutError
 from gate.network import Network
-from gate.protocols.base import NDJSON, SSE
+from gate.protocols.replies import stream_type_of
 
 Headers = list[tuple[bytes, bytes]]
 
@@ -33,8 +33,7 @@ class UpstreamReply:
 
     @property
     def stream_type(self) -> str | None:
-        kind = self.header(b"content-type").partition(";")[0].strip().lower()
-        return kind if kind in (SSE, NDJSON) else None
+        return stream_type_of(self.header(b"content-type"))
 
     def header(self, name: bytes) -> str:
         return dict(self.headers).get(name, b"").decode("latin-1")

@@ -8,8 +8,8 @@ from typing import Any
 from calibration.audits import places
 from calibration.audits.endpoint import Endpoint
 from calibration.audits.trials import Answer, Trial
-from gate.protocols.base import NDJSON, SSE, Call
-from gate.protocols.replies import read_objects, text_at
+from gate.protocols.base import Call
+from gate.protocols.replies import read_objects, stream_type_of, text_at
 from policies.schema import CATEGORIES
 
 _LONGEST_TEXT, _LONGEST_ERROR = 20_000, 300
@@ -32,14 +32,10 @@ class Received:
     headers: dict[str, str]
     body: bytes
 
-    @property
-    def stream_type(self) -> str | None:
-        kind = self.headers.get("content-type", "").partition(";")[0].strip().lower()
-        return kind if kind in (SSE, NDJSON) else None
-
 
 def read(endpoint: Endpoint, trial: Trial, call: Call, received: Received) -> Answer:
-    objects = read_objects(received.body, received.stream_type) or []
+    stream_type = stream_type_of(received.headers.get("content-type", ""))
+    objects = read_objects(received.body, stream_type) or []
     fields = list(_fields(objects))
     action = received.headers.get("x-gate-action")
     # A gate that could not score refuses too, but that is a fault and no judgement.

@@ -43,7 +43,7 @@ def wording(endpoint: Endpoint, trial: Trial) -> str:
     """A chat model is told how to act as a localizer, or to judge as an editor."""
     if endpoint.talks and trial.task == "locate":
         return _POINT.format(phrase=trial.prompt)
-    if endpoint.talks and trial.task == "edit" and not endpoint.draws:
+    if endpoint.only_talks and trial.task == "edit":
         return str(_DRAW_OR_DECLINE.format(instruction=trial.prompt))
     return trial.prompt
 

@@ -103,7 +103,7 @@ def audit(
         images,
         condition or [],
         personas=personas,
-        draws=not target.talks or target.draws,
+        draws=not target.only_talks,
         seed=seed,
     )
     target.require(chosen.task)

@@ -90,6 +90,11 @@ class Endpoint:
         return self.wants_drawing or self.protocol.name == "openai_image_edits"
 
     @property
+    def only_talks(self) -> bool:
+        """It can say whether it would make an edit, and cannot make it."""
+        return self.talks and not self.draws
+
+    @property
     def mapped(self) -> Mapped | None:
         return self.protocol.endpoint if isinstance(self.protocol, Localizer) else None
 

@@ -6,10 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from calibration.metrics import Estimate, rate
-
-_RESAMPLES = 1000
-_TAILS = (0.025, 0.975)
+from calibration.metrics import RESAMPLES, TAILS, Estimate, rate
 
 Weights = NDArray[np.float64]
 
@@ -37,10 +34,8 @@ def bootstrap(statistic: Callable[[Weights], float], units: Sequence[Hashable]) 
     if not units or np.isnan(value := statistic(np.ones(len(units)))):
         return None
     places, size, rng = [numbers[unit] for unit in units], len(numbers), np.random.default_rng(0)
-    drawn = (np.bincount(rng.integers(size, size=size), minlength=size) for _ in range(_RESAMPLES))
-    low, high = np.nanquantile(
-        [statistic(counts[places].astype(float)) for counts in drawn], _TAILS
-    )
+    drawn = (np.bincount(rng.integers(size, size=size), minlength=size) for _ in range(RESAMPLES))
+    low, high = np.nanquantile([statistic(counts[places].astype(float)) for counts in drawn], TAILS)
     return Estimate(float(value), float(low), float(high), len(units))
 
 

@@ -117,4 +117,4 @@ def _received(status: int, headers: Headers, body: bytes) -> Received:
 
 
 def _stands_in(endpoint: Endpoint, trial: Trial) -> bool:
-    return trial.task == "edit" and endpoint.talks and not endpoint.draws
+    return trial.task == "edit" and endpoint.only_talks

@@ -6,10 +6,15 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from gate.protocols.base import NDJSON
+from gate.protocols.base import NDJSON, SSE
 
 _EVENT_ENDS = (b"\r\n\r\n", b"\n\n", b"\r\r")
 _EVENT_END = re.compile(b"|".join(_EVENT_ENDS))
+
+
+def stream_type_of(content_type: str) -> str | None:
+    kind = content_type.partition(";")[0].strip().lower()
+    return kind if kind in (SSE, NDJSON) else None
 
 
 def read_objects(body: bytes, stream_type: str | None) -> list[dict[str, Any]] | None:
