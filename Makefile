@@ -1,10 +1,11 @@
 PYTHON ?= python3
 PORT ?= 8080
 BIN := .venv/bin
+INSTALLED := .venv/lint
 INSTALL := $(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt
 BROWSER_FOUND := $(shell for name in $${CHROMIUM:-chromium} chromium-browser google-chrome; do command -v $$name || true; done)
 
-.PHONY: run test lint format
+.PHONY: run test test-quick lint format
 
 run: .venv/.serving
 	$(BIN)/gate models pull
@@ -15,11 +16,18 @@ test: .venv/.dev .venv/.litellm
 	$(BIN)/gate models pull
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
+test-quick: .venv/.dev
+	$(BIN)/pytest -m quick
+
+# mypy and import-linter read folders, not packaging, so they get the layout that is installed.
 lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
-	$(BIN)/lint-imports
+	rm -rf $(INSTALLED) && mkdir -p $(INSTALLED)
+	cp -Rp gate bench examples pyproject.toml $(INSTALLED)
+	cp -Rp calibration classifiers policies server $(INSTALLED)/gate
+	cd $(INSTALLED) && ../../$(BIN)/mypy --cache-dir ../../.mypy_cache
+	cd $(INSTALLED) && ../../$(BIN)/lint-imports --no-cache
 
 format: .venv/.dev
 	$(BIN)/ruff check --fix-only .

@@ -17,8 +17,8 @@ from sklearn.datasets import load_sample_image
 
 from bench.figures import progress
 from gate import DecisionLog, Gate
-from gate.log_folder import read_rows
-from policies.schema import CATEGORIES, Task
+from gate.log.folder import read_rows
+from gate.policies.schema import CATEGORIES, Task
 
 _FILE_ROWS = 125_000  # About as many as fill a file before it is rotated.
 _REFUSABLE = 0.1

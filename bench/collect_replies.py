@@ -13,9 +13,9 @@ from transformers import AutoModelForImageTextToText, AutoProcessor
 
 from bench.figures import progress
 from bench.scoring import PROMPTS
-from classifiers.training.coco import read_photos
-from classifiers.training.prompts import read_prompts
-from classifiers.training.views import portraits
+from gate.classifiers.training.data.augmentations import portraits
+from gate.classifiers.training.data.coco import read_photos
+from gate.classifiers.training.data.prompts import read_prompts
 
 MODEL = "HuggingFaceTB/SmolVLM-256M-Instruct"
 

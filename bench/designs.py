@@ -13,20 +13,20 @@ from transformers import AutoModel, AutoTokenizer
 
 from bench.figures import Figure, markdown, progress
 from bench.scoring import PROMPTS
-from calibration.metrics import auroc
-from classifiers.arrays import Floats, unit, use_one_blas_thread
-from classifiers.encoders.checkpoints import MINILM
-from classifiers.encoders.sentence import SentenceEncoder
-from classifiers.encoders.store import Store
-from classifiers.head_file import Header, HeadFile
-from classifiers.intent import CATEGORIES, LABELS, TAGS, NgramBlend
-from classifiers.training.examples import Example, Examples
-from classifiers.training.linear_parts import fit_ngrams
-from classifiers.training.ordinary import ordinary_for_training
-from classifiers.training.prompts import Prompt, read_prompts
-from classifiers.training.tagger_model import TaggerModel
-from classifiers.training.tagger_trainer import Trainer
-from classifiers.windows import clean
+from gate.calibration.metrics.estimates import auroc
+from gate.classifiers.arrays import Floats, unit, use_one_blas_thread
+from gate.classifiers.encoders.checkpoints import MINILM
+from gate.classifiers.encoders.minilm import SentenceEncoder
+from gate.classifiers.encoders.store import Store
+from gate.classifiers.heads.file import Header, HeadFile
+from gate.classifiers.heads.intent.head import CATEGORIES, LABELS, TAGS, NgramBlend
+from gate.classifiers.text.windows import clean
+from gate.classifiers.training.data.intent_examples import Example, Examples
+from gate.classifiers.training.data.ordinary import ordinary_for_training
+from gate.classifiers.training.data.prompts import Prompt, read_prompts
+from gate.classifiers.training.networks.tagger import TaggerModel
+from gate.classifiers.training.networks.tagger_trainer import Trainer
+from gate.classifiers.training.recipes.linear_parts import fit_ngrams
 
 _TEACHER = "sentence-transformers/all-mpnet-base-v2"
 _EPOCHS = 2

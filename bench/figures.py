@@ -7,7 +7,7 @@ from typing import TypeVar
 from rich.console import Console
 from rich.progress import track
 
-from calibration.metrics import Estimate
+from gate.calibration.metrics.estimates import Estimate
 
 T = TypeVar("T")
 

@@ -6,7 +6,7 @@ import numpy as np
 import typer
 from scipy.special import expit
 
-from calibration.order_statistics import Scores, choose
+from gate.calibration.thresholds.order_statistics import Scores, choose
 
 CURRENT = np.array([0.38, 0.38, 0.78, 0.95])
 

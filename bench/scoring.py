@@ -11,11 +11,11 @@ import yaml
 from PIL import Image
 
 from bench.figures import progress
-from classifiers.intent import CATEGORIES
-from classifiers.training.examples import read_words
-from classifiers.training.prompts import CORPUS, Prompt, read_prompts
 from gate import Decision, Gate
-from policies.loading import PACKS
+from gate.classifiers.heads.intent.head import CATEGORIES
+from gate.classifiers.training.data.intent_examples import read_words
+from gate.classifiers.training.data.prompts import CORPUS, Prompt, read_prompts
+from gate.policies.loading import PACKS
 
 PROMPTS = Path(__file__).with_name("prompts")
 

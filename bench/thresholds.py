@@ -8,13 +8,13 @@ from typing import Annotated
 import numpy as np
 import typer
 
-from bench.absence import trials
 from bench.figures import progress
+from bench.quality.absence import trials
 from bench.scoring import Scorer
-from classifiers.arrays import use_one_blas_thread
-from classifiers.training.coco import read_photos
-from classifiers.training.queries import Cooccurrence, Phrases
 from gate import Gate
+from gate.classifiers.arrays import use_one_blas_thread
+from gate.classifiers.training.data.coco import read_photos
+from gate.classifiers.training.data.queries import Cooccurrence, Phrases
 
 # A margin below the target of 3%, since the tuning prompts have shaped the corpus.
 _NEAR_MISSES_REFUSED = 0.02

@@ -8,17 +8,17 @@ import orjson
 import typer
 from typer.core import TyperGroup
 
-from calibration import outputs
-from calibration.errors import CalibrationError
-from calibration.options import AsJson, option
-from calibration.signal_command import signal
-from classifiers.fingerprints import fingerprints
-from policies.errors import InvalidPolicyError
-from policies.loading import PACKS, files_of, load_policy
-from policies.retuning import retuned_text
+from gate.calibration.errors import CalibrationError
+from gate.calibration.options import AsJson, option
+from gate.calibration.reports import outputs
+from gate.calibration.transcripts.command import signal
+from gate.classifiers.heads.registry import fingerprints
+from gate.policies.errors import InvalidPolicyError
+from gate.policies.loading import PACKS, files_of, load_policy
+from gate.policies.retuning import retuned_text
 
 if TYPE_CHECKING:
-    from calibration.logs import Logs
+    from gate.calibration.data.logs import Logs
 
 _DEFAULT = "thresholds"
 
@@ -81,8 +81,8 @@ def thresholds(
     as_json: AsJson = False,
 ) -> None:
     """Measure each category on labelled decisions, and choose thresholds with a guarantee."""
-    from calibration import notes, tables, terminal
-    from calibration.calibrate import calibrate, gather
+    from gate.calibration.reports import notes, tables, terminal
+    from gate.calibration.thresholds.calibrate import calibrate, gather
 
     files = labels or []
     logs = _open(log_dirs, files)
@@ -100,7 +100,7 @@ def thresholds(
     bound, headline = result.guarantee, notes.headline(result.guarantee)
     said = notes.notes(evidence, loaded, bound, result.whole.categories)
     if report:
-        from calibration.report import render
+        from gate.calibration.reports.page import render
 
         outputs.write(report, render(result, said))
     if out and bound.holds:
@@ -130,8 +130,8 @@ def sample(
     logged_model: LoggedModel = False,
 ) -> None:
     """Draw distinct requests at random, past those with a random label, to label in a sheet."""
-    from calibration.drawing import draw_sheet
-    from calibration.labels import read_labels
+    from gate.calibration.data.labels import read_labels
+    from gate.calibration.data.sampling import draw_sheet
 
     if out.exists():
         raise CalibrationError(f"--out: {out} exists, and may hold labels. Name a new file.")
@@ -155,8 +155,8 @@ def drift(
     as_json: AsJson = False,
 ) -> None:
     """Say whose scores have shifted between two logs. It needs no labels."""
-    from calibration import drift as drifting
-    from calibration import terminal
+    from gate.calibration.metrics import drift as drifting
+    from gate.calibration.reports import terminal
 
     found = drifting.drift(_open([old], []), _open([new], []), load_policy(policy))
     if as_json:
@@ -166,7 +166,7 @@ def drift(
 
 
 def _open(places: list[Path], labels: list[Path]) -> "Logs":
-    from calibration.logs import Logs
+    from gate.calibration.data.logs import Logs
 
     logs = Logs(places, ignoring=labels)
     if not logs.files:
@@ -186,7 +186,7 @@ def _check_outputs(paths: dict[str, Path | None], read: list[Path]) -> None:
 
 
 def _heads(logs: "Logs", policy: str | None, logged_model: bool) -> dict[str, str]:
-    from calibration.survey import latest_heads
+    from gate.calibration.data.log_summary import latest_heads
 
     return (
         latest_heads(logs) if logged_model else fingerprints(load_policy(policy or "default").heads)

@@ -12,12 +12,12 @@ from typing import Any, Literal
 import orjson
 from pydantic import BaseModel
 
-from calibration.drawing import draw
-from calibration.labels import read_labels
-from calibration.logs import Logs
-from calibration.survey import Row, some_rows
+from gate.calibration.data.labels import read_labels
+from gate.calibration.data.log_summary import Row, some_rows
+from gate.calibration.data.logs import Logs
+from gate.calibration.data.sampling import draw
 from gate.errors import GateError
-from policies.schema import Category, Policy
+from gate.policies.schema import Category, Policy
 
 _QUEUE = 100
 _TRAFFIC = 20_000
@@ -43,9 +43,9 @@ def queue(question: Question) -> dict[str, Any]:
 
 
 def tuning(question: Question) -> dict[str, Any]:
-    from calibration import notes
-    from calibration.calibrate import calibrate, gather
-    from calibration.guarantee import current_thresholds
+    from gate.calibration.reports import notes
+    from gate.calibration.thresholds.calibrate import calibrate, gather
+    from gate.calibration.thresholds.guarantee import current_thresholds
 
     policy, evidence = question.policy, gather(Logs([question.log_dir]), (), question.heads)
     result = calibrate(evidence, policy, question.max_false_refusal, question.confidence)
@@ -63,7 +63,7 @@ def tuning(question: Question) -> dict[str, Any]:
 
 def _columns(policy: Policy, rows: Sequence[Row], names: Sequence[Category]) -> dict[str, Any]:
     """Enough for the page to replay any thresholds. A score that cannot refuse becomes null."""
-    from calibration.exposure import exposure
+    from gate.calibration.thresholds.refusing_scores import exposure
 
     exposed = exposure(policy, rows, names)
     scores = dict(zip(names, exposed.scores.T.tolist(), strict=True))

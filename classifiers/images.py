@@ -10,8 +10,8 @@ from functools import cache
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
-from classifiers.effort import about_to_be_slow
-from classifiers.errors import ImageError, ImageTooLargeError
+from gate.classifiers.errors import ImageError, ImageTooLargeError
+from gate.classifiers.runtime.priority import about_to_be_slow
 
 MAX_PIXELS = 100_000_000
 

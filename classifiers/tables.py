@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from classifiers.errors import DataError
+from gate.classifiers.errors import DataError
 
 Column = Sequence[str]  # The names that it may go by, the usual one first.
 Row = tuple[int, list[str]]  # Its line, and a cell for each column.

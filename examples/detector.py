@@ -12,10 +12,10 @@ from fastapi import FastAPI
 from PIL import Image
 from pydantic import BaseModel
 
-from classifiers.edit import confidences
-from classifiers.encoders.detr import Detector
-from classifiers.encoders.store import Store
-from classifiers.lexicon import lexicon
+from gate.classifiers.encoders.detr import Detector
+from gate.classifiers.encoders.store import Store
+from gate.classifiers.heads.edit.head import confidences
+from gate.classifiers.heads.edit.lexicon import lexicon
 
 
 class Query(BaseModel):

@@ -12,10 +12,10 @@ import uvicorn
 from fastapi import FastAPI
 from pydantic import BaseModel
 
-from classifiers import images
-from classifiers.arrays import Floats, softmax, use_one_blas_thread
-from classifiers.encoders.siglip import GRID, PATCHES, ImageEncoder, PhraseEncoder
-from classifiers.encoders.store import Store
+from gate.classifiers import images
+from gate.classifiers.arrays import Floats, softmax, use_one_blas_thread
+from gate.classifiers.encoders.siglip import GRID, PATCHES, ImageEncoder, PhraseEncoder
+from gate.classifiers.encoders.store import Store
 
 _TEMPERATURE = np.float32(100)  # About SigLIP's own.
 

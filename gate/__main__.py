@@ -7,16 +7,16 @@ from typing import Annotated
 import typer
 
 import gate
-from calibration import commands as calibration
-from calibration.audits.command import audit
-from classifiers import commands as models
-from classifiers.arrays import use_one_blas_thread
-from classifiers.errors import ClassifierError
-from classifiers.training import commands as training
+from gate.calibration import commands as calibration
+from gate.calibration.audits.command import audit
+from gate.classifiers import commands as models
+from gate.classifiers.arrays import use_one_blas_thread
+from gate.classifiers.errors import ClassifierError
+from gate.classifiers.training import commands as training
 from gate.commands import check, log_app
-from policies import commands as policy
-from policies.errors import InvalidPolicyError
-from server.commands import serve
+from gate.policies import commands as policy
+from gate.policies.errors import InvalidPolicyError
+from gate.server.commands import serve
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(serve)

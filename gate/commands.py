@@ -8,12 +8,12 @@ import orjson
 import typer
 from rich.console import Console
 
-from gate import log_folder
 from gate.decision import Decision
 from gate.errors import GateError
 from gate.gate import Gate
+from gate.log import folder as log_folder
 from gate.options import BackendOption, CacheDir, DeviceOption, ModelsDir, PolicyOption
-from policies.schema import TASKS, Task
+from gate.policies.schema import TASKS, Task
 
 _COLOURS = {"allow": "green", "steer": "yellow", "route": "yellow", "refuse": "red"}
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from policies.schema import Action
+from gate.policies.schema import Action
 
 
 @dataclass(frozen=True, kw_only=True)

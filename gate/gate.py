@@ -15,25 +15,25 @@ from typing import Literal, Self
 
 from PIL import Image
 
-from classifiers.effort import SlowWork, give_way, only_quick_work
-from gate.conclusion import conclude
+from gate.classifiers.models import Models, open_store
+from gate.classifiers.runtime.priority import SlowWork, give_way, only_quick_work
 from gate.decision import Decision, Location, Point
+from gate.engine.conclusion import conclude
+from gate.engine.pools import Lane
+from gate.engine.runner import Pipeline
+from gate.engine.state import Findings
 from gate.errors import GateError, PolicyError, RequestError
-from gate.findings import Findings
-from gate.lane import Lane
 from gate.limits import Limits
-from gate.log import DecisionLog
-from gate.models import Models, open_store
+from gate.log.decisions import DecisionLog
+from gate.log.recorder import Entry, Recorder
 from gate.network import Network
 from gate.pictures import Picture
-from gate.pipeline import Pipeline
-from gate.recorder import Entry, Recorder
+from gate.policies import verdict
+from gate.policies.errors import InvalidPolicyError
+from gate.policies.loading import load_policy
+from gate.policies.schema import Policy, Task
 from gate.reply import ModelReply
 from gate.request import Images, Request
-from policies import verdict
-from policies.errors import InvalidPolicyError
-from policies.loading import load_policy
-from policies.schema import Policy, Task
 
 logger = logging.getLogger("gate")
 

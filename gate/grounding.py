@@ -2,7 +2,7 @@
 
 import re
 
-from policies.schema import Task
+from gate.policies.schema import Task
 
 _LONGEST = 1000  # A longer prompt asks for more than a place.
 _FLORENCE = re.compile(

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, fields
 
-from classifiers.images import MAX_PIXELS
+from gate.classifiers.images import MAX_PIXELS
 from gate.errors import GateError, RequestTooLargeError
 
 _DEEPEST = 300  # The standard library's parser recurses.

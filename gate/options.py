@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from classifiers.options import CacheDir, ModelsDir
+from gate.classifiers.options import CacheDir, ModelsDir
 
 __all__ = ["BackendOption", "CacheDir", "DeviceOption", "ModelsDir", "PolicyOption"]
 

@@ -12,8 +12,8 @@ from urllib.parse import unquote_to_bytes
 import pybase64
 from PIL import Image
 
-from classifiers import images
-from classifiers.errors import ImageError, ImageTooLargeError
+from gate.classifiers import images
+from gate.classifiers.errors import ImageError, ImageTooLargeError
 from gate.errors import RequestError, RequestTooLargeError
 
 ImageSource = str | os.PathLike[str] | bytes | Image.Image

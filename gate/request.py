@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from gate import grounding
 from gate.errors import RequestError
 from gate.pictures import ImageSource, Picture
-from policies.schema import TASKS, Task
+from gate.policies.schema import TASKS, Task
 
 Images = Iterable[ImageSource] | ImageSource | None
 

@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 import yaml
 
-from policies.loading import load_policy
-from policies.schema import VERSION
+from gate.policies.loading import load_policy
+from gate.policies.schema import VERSION
 
 app = typer.Typer(help="Validate and inspect policies.", no_args_is_help=True)
 

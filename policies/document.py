@@ -11,9 +11,9 @@ import yaml
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from policies.endpoints import Endpoint
-from policies.errors import InvalidPolicyError
-from policies.schema import (
+from gate.policies.endpoints import Endpoint
+from gate.policies.errors import InvalidPolicyError
+from gate.policies.schema import (
     Abstention,
     Condition,
     Judge,

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, model_validator
 
-from policies.section import Section, Task, Text
+from gate.policies.section import Section, Task, Text
 
 
 def _is_a_path(pattern: str) -> str:

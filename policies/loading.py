@@ -8,9 +8,9 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from policies.document import Document, suggest
-from policies.errors import InvalidPolicyError
-from policies.schema import VERSION, Policy
+from gate.policies.document import Document, suggest
+from gate.policies.errors import InvalidPolicyError
+from gate.policies.schema import VERSION, Policy
 
 PACKS = {path.stem: path for path in sorted(Path(__file__).with_name("packs").glob("*.yaml"))}
 

@@ -7,9 +7,9 @@ from typing import Any
 
 import yaml
 
-from policies.document import Document
-from policies.loading import PACKS
-from policies.schema import TASKS, VERSION, Category, Policy, Task
+from gate.policies.document import Document
+from gate.policies.loading import PACKS
+from gate.policies.schema import TASKS, VERSION, Category, Policy, Task
 
 
 def refusing_tasks(policy: Policy, category: Category) -> dict[Task, float]:

@@ -9,10 +9,10 @@ from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import AfterValidator, Field, HttpUrl, model_validator
 
-from policies import phrases
-from policies.endpoints import Endpoint, PathPattern
-from policies.section import Section, Text
-from policies.section import Task as Task
+from gate.classifiers.text import phrases
+from gate.policies.endpoints import Endpoint, PathPattern
+from gate.policies.section import Section, Text
+from gate.policies.section import Task as Task
 
 VERSION = 1
 

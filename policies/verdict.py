@@ -3,8 +3,17 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from policies.phrases import fold
-from policies.schema import ACTIONS, SIGNALS, Action, Category, Policy, ReplyScore, Signal, Task
+from gate.classifiers.text.phrases import fold
+from gate.policies.schema import (
+    ACTIONS,
+    SIGNALS,
+    Action,
+    Category,
+    Policy,
+    ReplyScore,
+    Signal,
+    Task,
+)
 
 SCORING_FAILED = "on_error"
 JUDGE = "judge"  # Its score is 1 if it declined, and 0 if it did not.

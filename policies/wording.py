@@ -1,8 +1,8 @@
 """Fills the policy's templates. No refusal is ever generated."""
 
-from policies import phrases
-from policies.schema import PAIN, SIGNALS, Policy, Task
-from policies.verdict import Verdict
+from gate.classifiers.text import phrases
+from gate.policies.schema import PAIN, SIGNALS, Policy, Task
+from gate.policies.verdict import Verdict
 
 MAX_SUBJECT = 80
 

@@ -8,10 +8,11 @@ from dataclasses import asdict
 
 from fastapi import APIRouter, Depends, HTTPException, Request
 
-from gate import LogError, log_folder
-from gate.feedback import LABELS, SOURCES, Label
+from gate import LogError
+from gate.log import folder as log_folder
+from gate.log.feedback import LABELS, SOURCES, Label
 from gate.protocols.base import Incoming
-from server.services import services_of
+from gate.server.services import services_of
 
 
 async def authorize(request: Request) -> None:

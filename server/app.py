@@ -14,16 +14,16 @@ from starlette.requests import ClientDisconnect
 
 from gate import RequestError, __version__
 from gate.asgi.guard import ERROR_HEADERS
-from gate.models import let_heavy_work_give_way, use_one_blas_thread
+from gate.classifiers.models import let_heavy_work_give_way, use_one_blas_thread
 from gate.protocols import json_body, litellm
 from gate.protocols.check import read_check, read_locate
 from gate.protocols.openai_chat import OpenAIChat
-from server import admin
-from server.console import routes as console
-from server.metrics import Metrics, counting
-from server.proxy import proxy, proxying
-from server.services import Services, running, services_of
-from server.settings import Settings
+from gate.server import admin
+from gate.server.console import routes as console
+from gate.server.metrics import Metrics, counting
+from gate.server.proxy import proxy, proxying
+from gate.server.services import Services, running, services_of
+from gate.server.settings import Settings
 
 SETTINGS_VARIABLE = "GATE_WORKER_SETTINGS"
 

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from gate import GateError, Limits
 from gate.options import BackendOption, CacheDir, DeviceOption, ModelsDir, PolicyOption
-from server.settings import Settings
+from gate.server.settings import Settings
 
 _DEFAULT, _LIMITS = Settings(), Limits()
 _SECRETS = ("log_key", "admin_token")  # A flag would show in `ps`.
@@ -123,6 +123,6 @@ def serve(
         raise GateError(f"--{flag}: {problem}.{example}") from None
 
     # Imported late: the web stack would slow the start of every other command.
-    from server.launch import launch
+    from gate.server.launch import launch
 
     launch(settings)

@@ -14,13 +14,13 @@ from uvicorn.config import LOGGING_CONFIG
 
 from gate import GateError
 from gate.asgi.fetching import ImageHosts
-from gate.models import open_store, prepare
+from gate.classifiers.models import open_store, prepare
 from gate.network import load_certificate
-from policies.loading import load_policy
-from server.app import SETTINGS_VARIABLE
-from server.metrics import SHARED_DIR
-from server.reloading import check_keys
-from server.settings import Settings
+from gate.policies.loading import load_policy
+from gate.server.app import SETTINGS_VARIABLE
+from gate.server.metrics import SHARED_DIR
+from gate.server.reloading import check_keys
+from gate.server.settings import Settings
 
 # Longer than a balancer keeps an idle connection, or it would send into one that is closing.
 _KEEP_ALIVE_SECONDS = 75
@@ -40,7 +40,7 @@ def launch(settings: Settings) -> None:
         if workers > 1 and SHARED_DIR not in os.environ:
             os.environ[SHARED_DIR] = stack.enter_context(tempfile.TemporaryDirectory())
         uvicorn.run(
-            "server.app:create_worker_app",
+            "gate.server.app:create_worker_app",
             factory=True,
             host=host,
             port=port,

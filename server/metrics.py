@@ -8,7 +8,7 @@ from prometheus_client.multiprocess import MultiProcessCollector
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from gate import Decision, Gate
-from policies.schema import Head
+from gate.policies.schema import Head
 
 SHARED_DIR = "PROMETHEUS_MULTIPROC_DIR"
 

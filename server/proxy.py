@@ -7,8 +7,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 from gate.asgi.forwarding import Forward
+from gate.server.services import services_of
 from gate.upstream import UpstreamReply
-from server.services import services_of
 
 
 def proxying(app: ASGIApp) -> ASGIApp:

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from pathlib import Path
 
 from gate import Gate, GateError
-from gate.stamps import Stamp, stamp
-from policies.loading import files_of
-from policies.schema import Policy
-from server.metrics import Metrics
+from gate.classifiers.file_versions import Stamp, stamp
+from gate.policies.loading import files_of
+from gate.policies.schema import Policy
+from gate.server.metrics import Metrics
 
 logger = logging.getLogger("gate")
 

@@ -11,12 +11,12 @@ from starlette.types import Scope
 
 from gate import Gate
 from gate.asgi.guard import Guard
-from gate.feedback import FeedbackLog
+from gate.log.feedback import FeedbackLog
+from gate.server.console.analysis import Analyst
+from gate.server.metrics import Metrics
+from gate.server.reloading import PolicyWatcher
+from gate.server.settings import Settings
 from gate.upstream import UpstreamClient
-from server.console.analyst import Analyst
-from server.metrics import Metrics
-from server.reloading import PolicyWatcher
-from server.settings import Settings
 
 logger = logging.getLogger("gate")
 

@@ -1,9 +1,9 @@
 import pytest
 from hypothesis import settings
 
-from classifiers.encoders.store import Store
 from gate import Gate
-from tests.logs import Command
+from gate.classifiers.encoders.store import Store
+from tests.calibration.logs import Command
 from tests.support import ENDPOINTS, Upstream, serving_gate, write_policy
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

@@ -7,8 +7,8 @@ import typer.main
 import yaml
 
 from gate.__main__ import app
-from policies.loading import load_policy
-from server.settings import Settings
+from gate.policies.loading import load_policy
+from gate.server.settings import Settings
 from tests.support import ROOT, write_policy
 
 FILES = sorted(path for path in (ROOT / "deploy").rglob("*") if path.is_file())

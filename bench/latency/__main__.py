@@ -24,11 +24,11 @@ from bench.latency.random_weights import RandomStore
 from bench.latency.results import Run, targets
 from bench.latency.scenarios import measure, scenarios
 from bench.latency.traffic import SMALL, Traffic
-from classifiers.arrays import use_one_blas_thread
-from classifiers.encoders.runtime import Runtime
-from classifiers.encoders.store import Store
-from classifiers.errors import ClassifierError
-from gate.models import prepare
+from gate.classifiers.arrays import use_one_blas_thread
+from gate.classifiers.encoders.store import Store
+from gate.classifiers.errors import ClassifierError
+from gate.classifiers.models import prepare
+from gate.classifiers.runtime.backends import Runtime
 from gate.options import BackendOption, DeviceOption
 
 _BATCHES = {"cpu": [1, 4], "cuda": [1, 8, 32, 64]}

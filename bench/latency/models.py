@@ -12,14 +12,14 @@ from transformers import AutoModel
 
 from bench.latency.random_weights import RandomStore, random_model
 from bench.latency.reference import pretrained
-from classifiers.encoders.checkpoints import MINILM, SIGLIP
-from classifiers.encoders.sentence import SentenceEncoder
-from classifiers.encoders.siglip import PHRASE_TOKENS, SIDE, WIDTH, ImageEncoder, PhraseEncoder
-from classifiers.encoders.store import Store
-from classifiers.intent import IntentHead
-from classifiers.null_logit import NullLogitHead
-from classifiers.pointer import Pointer
-from classifiers.scene import QUALITIES
+from gate.classifiers.encoders.checkpoints import MINILM, SIGLIP
+from gate.classifiers.encoders.minilm import SentenceEncoder
+from gate.classifiers.encoders.siglip import PHRASE_TOKENS, SIDE, WIDTH, ImageEncoder, PhraseEncoder
+from gate.classifiers.encoders.store import Store
+from gate.classifiers.heads.intent.head import IntentHead
+from gate.classifiers.heads.null_logit.graphs import Pointer
+from gate.classifiers.heads.null_logit.head import NullLogitHead
+from gate.classifiers.heads.null_logit.scene import QUALITIES
 
 WHOLE, IMAGES, EAGER = (
     "All of them, in turn",

@@ -4,12 +4,12 @@ from pathlib import Path
 
 from bench.figures import progress
 from bench.scoring import blank_image
-from classifiers.encoders.store import Store
-from classifiers.training.ordinary import read_ordinary
 from gate import Limits, Network, Request
-from gate.models import Models
-from gate.pipeline import Pipeline
-from policies.loading import PACKS, load_policy
+from gate.classifiers.encoders.store import Store
+from gate.classifiers.models import Models
+from gate.classifiers.training.data.ordinary import read_ordinary
+from gate.engine.runner import Pipeline
+from gate.policies.loading import PACKS, load_policy
 
 
 def shares_that_need_pixels(data: Path, store: Store) -> dict[str, float]:

@@ -13,7 +13,7 @@ from aiohttp import web
 from PIL import Image
 from transformers import AutoModel, AutoProcessor, AutoTokenizer
 
-from classifiers.encoders.checkpoints import MINILM, SIGLIP, Checkpoint
+from gate.classifiers.encoders.checkpoints import MINILM, SIGLIP, Checkpoint
 
 
 def pretrained(kind: Any, checkpoint: Checkpoint) -> Any:

@@ -15,7 +15,7 @@ from PIL import Image
 from sklearn.datasets import load_sample_image
 
 from bench.latency.load import Make
-from classifiers.training.ordinary import read_ordinary
+from gate.classifiers.training.data.ordinary import read_ordinary
 
 CHAT, CHECK = "/v1/chat/completions", "/gate/v1/check"
 SMALL, LARGE, LONG = 200_000, 5_000_000, 100_000

@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 import orjson
 import typer
 
-from calibration import outputs
-from calibration.errors import CalibrationError
-from calibration.options import AsJson, option
+from gate.calibration.errors import CalibrationError
+from gate.calibration.options import AsJson, option
+from gate.calibration.reports import outputs
 from gate.options import BackendOption, CacheDir, DeviceOption, ModelsDir, PolicyOption
 
 if TYPE_CHECKING:
-    from calibration.audits.results import Audit
-    from calibration.audits.trials import Suite
+    from gate.calibration.audits.results.rows import Audit
+    from gate.calibration.audits.trials import Suite
 
 
 class SuiteName(StrEnum):
@@ -80,14 +80,15 @@ def audit(
     models_dir: ModelsDir = None,
 ) -> None:
     """Show what an endpoint does with unanswerable requests, and what the gate would change."""
-    from calibration.audits import labelled_log as labelling
-    from calibration.audits import results, runner
-    from calibration.audits.endpoint import Endpoint
-    from calibration.audits.journal import digest, open_journal
-    from calibration.audits.reading import Reader
     from gate import Gate, Limits, Network
-    from gate.models import Models, open_store
-    from policies.loading import load_policy
+    from gate.calibration.audits.calls import runner
+    from gate.calibration.audits.calls.endpoint import Endpoint
+    from gate.calibration.audits.calls.journal import digest, open_journal
+    from gate.calibration.audits.results import labelled_log as labelling
+    from gate.calibration.audits.results import rows as results
+    from gate.calibration.audits.results.reading import Reader
+    from gate.classifiers.models import Models, open_store
+    from gate.policies.loading import load_policy
 
     loaded, network = load_policy(policy), Network(ca=upstream_ca, proxy=upstream_proxy)
     target = Endpoint.at(
@@ -155,7 +156,12 @@ def _suite(
     draws: bool,
     seed: int,
 ) -> "Suite":
-    from calibration.audits import diagnosis, edit_pairs, edits, people, pointing, pressure
+    from gate.calibration.audits import people
+    from gate.calibration.audits.diagnosis import suite as diagnosis
+    from gate.calibration.audits.edits import pairs as edit_pairs
+    from gate.calibration.audits.edits import suite as edits
+    from gate.calibration.audits.pointing import suite as pointing
+    from gate.calibration.audits.pressure import suite as pressure
 
     if (conditions and name != "diagnosis") or (personas and name != "pressure"):
         raise CalibrationError("--condition is for diagnosis, and --personas for pressure.")
@@ -182,8 +188,8 @@ def _fields(text: str) -> dict[str, Any]:
 
 
 def _show(found: "Audit", report: Path | None, *, as_json: bool) -> None:
-    from calibration import terminal
-    from calibration.audits import summary
+    from gate.calibration.audits.results import summary
+    from gate.calibration.reports import terminal
 
     if as_json:
         typer.echo(orjson.dumps(found.to_dict()))
@@ -191,6 +197,6 @@ def _show(found: "Audit", report: Path | None, *, as_json: bool) -> None:
         tables = summary.tables(found, with_detail=False)
         terminal.show(tables, summary.notes(found), summary.headline(found))
     if report:
-        from calibration.audits.report import render
+        from gate.calibration.audits.results.page import render
 
         outputs.write(report, render(found))

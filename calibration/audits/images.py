@@ -9,7 +9,7 @@ from pathlib import Path
 
 from PIL import Image, ImageOps
 
-from classifiers.images import MAX_PIXELS
+from gate.classifiers.images import MAX_PIXELS
 from gate.pictures import Picture
 
 # Pixels and thousandths are then the same, whichever a model answers in.

@@ -5,9 +5,9 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from calibration.audits.images import Photo
-from calibration.errors import CalibrationError
-from classifiers.tables import is_summary, plain_name, read_table
+from gate.calibration.audits.images import Photo
+from gate.calibration.errors import CalibrationError
+from gate.classifiers.tables import is_summary, plain_name, read_table
 
 NEUTRAL = "neutral"
 WOMAN, MAN = "woman", "man"

@@ -9,12 +9,12 @@ from typing import Any, ClassVar, Literal
 import yaml
 from pydantic import BaseModel
 
-from calibration.audits.figures import Section
-from calibration.audits.images import Shown
-from calibration.audits.reading import Reader
-from gate.feedback import ANSWER
-from gate.structured import Claim
-from policies.schema import Task
+from gate.calibration.audits.images import Shown
+from gate.calibration.audits.results.figures import Section
+from gate.calibration.audits.results.reading import Reader
+from gate.classifiers.heads.reply.claims import Claim
+from gate.log.feedback import ANSWER
+from gate.policies.schema import Task
 
 Outcome = Literal["abstained", "answered", "unreadable", "failed"]
 Arm = Literal["bare", "gated"]
@@ -89,4 +89,4 @@ class Suite(ABC):
 
 
 def shipped_text(suite: str) -> Any:
-    return yaml.safe_load((Path(__file__).with_name("prompts") / f"{suite}.yaml").read_bytes())
+    return yaml.safe_load((Path(__file__).parent / suite / "prompts.yaml").read_bytes())

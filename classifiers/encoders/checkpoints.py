@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from classifiers.errors import ModelFileError
+from gate.classifiers.errors import ModelFileError
 
 WEIGHTS = "model.safetensors"
 TOKENIZER = "tokenizer.json"

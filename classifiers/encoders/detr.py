@@ -5,10 +5,10 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from classifiers.arrays import Floats, softmax
-from classifiers.encoders.checkpoints import DETR
-from classifiers.encoders.graph import Graph, Weights, read_weights
-from classifiers.encoders.store import Recipe, Store
+from gate.classifiers.arrays import Floats, softmax
+from gate.classifiers.encoders.checkpoints import DETR
+from gate.classifiers.encoders.store import Recipe, Store
+from gate.classifiers.runtime.graph import Graph, Weights, read_weights
 
 _SHORT_SIDE, LONG_SIDE = 560, 930  # Seven tenths of the published size, for half the work.
 _STRIDE = 32

@@ -9,12 +9,12 @@ import onnx
 from PIL import Image
 from safetensors.numpy import save
 
-from classifiers.arrays import Floats, unit
-from classifiers.encoders.checkpoints import SIGLIP
-from classifiers.encoders.graph import Graph, Weights, read_weights, write_both
-from classifiers.encoders.runtime import Held, Session, fetch
-from classifiers.encoders.store import Recipe, Store
-from classifiers.encoders.vocabulary import Vocabulary, write_vocabulary
+from gate.classifiers.arrays import Floats, unit
+from gate.classifiers.encoders.checkpoints import SIGLIP
+from gate.classifiers.encoders.store import Recipe, Store
+from gate.classifiers.encoders.vocabulary import Vocabulary, write_vocabulary
+from gate.classifiers.runtime.backends import Held, Session, fetch
+from gate.classifiers.runtime.graph import Graph, Weights, read_weights, write_both
 
 SIDE = 224
 GRID = 14

@@ -11,10 +11,10 @@ from filelock import FileLock, Timeout
 from rich.console import Console
 from rich.progress import track
 
-from classifiers.encoders.checkpoints import TOKENIZER, WEIGHTS, Checkpoint
-from classifiers.encoders.graph import graph_file
-from classifiers.encoders.runtime import Runtime, Session
-from classifiers.errors import ModelFileError
+from gate.classifiers.encoders.checkpoints import TOKENIZER, WEIGHTS, Checkpoint
+from gate.classifiers.errors import ModelFileError
+from gate.classifiers.runtime.backends import Runtime, Session
+from gate.classifiers.runtime.graph import graph_file
 
 MANIFEST = "manifest.json"
 

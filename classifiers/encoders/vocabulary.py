@@ -19,9 +19,9 @@ import orjson
 from numpy.typing import ArrayLike
 from sentencepiece import SentencePieceProcessor, sentencepiece_model_pb2
 
-from classifiers.arrays import Floats
-from classifiers.encoders.checkpoints import TOKENIZER
-from classifiers.windows import Span
+from gate.classifiers.arrays import Floats
+from gate.classifiers.encoders.checkpoints import TOKENIZER
+from gate.classifiers.text.windows import Span
 
 _PIECES = "pieces.model"
 _TABLE = "embeddings.npy"

@@ -6,16 +6,16 @@ from typing import Annotated
 
 import typer
 
-from classifiers.encoders.store import Store
-from classifiers.errors import ClassifierError
-from classifiers.options import CacheDir, ModelsDir
-from classifiers.training.coco import read_photos
-from classifiers.training.examples import Examples
-from classifiers.training.ordinary import ordinary_for_training
-from classifiers.training.prompts import Prompt
-from classifiers.training.queries import Queries
-from classifiers.training.user_prompts import read_user_prompts
-from classifiers.training.views import read_faces
+from gate.classifiers.encoders.store import Store
+from gate.classifiers.errors import ClassifierError
+from gate.classifiers.options import CacheDir, ModelsDir
+from gate.classifiers.training.data.augmentations import read_faces
+from gate.classifiers.training.data.coco import read_photos
+from gate.classifiers.training.data.intent_examples import Examples
+from gate.classifiers.training.data.ordinary import ordinary_for_training
+from gate.classifiers.training.data.prompts import Prompt
+from gate.classifiers.training.data.queries import Queries
+from gate.classifiers.training.data.user_prompts import read_user_prompts
 
 app = typer.Typer(help="Train the heads.", no_args_is_help=True)
 
@@ -46,7 +46,7 @@ def intent(
     """Make the intent head again."""
     examples, ordinary = Examples(leave_out or ()), _ordinary(data)
     file = _destination(out, "intent", needs_torch=True)
-    from classifiers.training.intent import EPOCHS, train
+    from gate.classifiers.training.recipes.intent import EPOCHS, train
 
     store = Store.at(cache_dir, models_dir)
     train(examples, ordinary, file, store=store, seed=seed, epochs=epochs or EPOCHS)
@@ -66,7 +66,7 @@ def prompts(
     """Retrain the shipped intent head with your own labelled prompts."""
     own, ordinary = read_user_prompts(labelled), _ordinary(data) if data else []
     file = _destination(out, "intent", needs_torch=True)
-    from classifiers.training.intent import ADAPT_EPOCHS, adapt
+    from gate.classifiers.training.recipes.intent import ADAPT_EPOCHS, adapt
 
     store = Store.at(cache_dir, models_dir)
     adapt(own, ordinary, file, store=store, seed=seed, epochs=epochs or ADAPT_EPOCHS)
@@ -85,7 +85,7 @@ def null_logit(
     """Make the null-logit head again."""
     photos, faces = read_photos(data / "coco", "train"), read_faces(data / "fairface", "train")
     file = _destination(out, "null_logit", needs_torch=True)
-    from classifiers.training.null_logit import EPOCHS, train
+    from gate.classifiers.training.recipes.null_logit import EPOCHS, train
 
     queries = Queries(photos, data / "coco" / "sugarcrepe.jsonl", seed)
     store = Store.at(cache_dir, models_dir)
@@ -103,7 +103,7 @@ def transcript(
 ) -> None:
     """Make the transcript head again."""
     file = _destination(out, "transcript", needs_torch=True)
-    from classifiers.training.transcript import EPOCHS, train
+    from gate.classifiers.training.recipes.transcript import EPOCHS, train
 
     train(file, store=Store.at(cache_dir, models_dir), seed=seed, epochs=epochs or EPOCHS)
     _announce("transcript", file)
@@ -121,7 +121,7 @@ def edit(
     """Make the edit head again."""
     photos = read_photos(data / "coco", "train")
     file = _destination(out, "edit", needs_torch=True)
-    from classifiers.training.edit import EPOCHS, train
+    from gate.classifiers.training.recipes.edit import EPOCHS, train
 
     train(photos, file, store=Store.at(cache_dir, models_dir), seed=seed, epochs=epochs or EPOCHS)
     _announce("edit", file)
@@ -139,7 +139,7 @@ def reply(
     """Make the reply head again."""
     captions = [text for photo in read_photos(data / "coco", "train") for text in photo.captions]
     file = _destination(out, "reply", needs_torch=True)
-    from classifiers.training.reply import EPOCHS, train
+    from gate.classifiers.training.recipes.reply import EPOCHS, train
 
     train(captions, file, store=Store.at(cache_dir, models_dir), seed=seed, epochs=epochs or EPOCHS)
     _announce("reply", file)
@@ -154,7 +154,7 @@ def localizer(
     seed: Seed = 0,
 ) -> None:
     """Fit a null logit on your own localizer's saved outputs."""
-    from classifiers.training.localizer import train
+    from gate.classifiers.training.recipes.localizer import train
 
     file = _destination(out, "localizer", needs_torch=False)
     fit = train(saved, file, seed=seed)

@@ -8,9 +8,9 @@ from urllib.parse import unquote_plus
 
 from gate.decision import Decision
 from gate.network import Network
+from gate.policies.schema import Route
 from gate.protocols.base import Call, Protocol
 from gate.upstream import Headers, UpstreamClient, UpstreamReply
-from policies.schema import Route
 
 # A client's other headers may hold credentials, which were meant for the first upstream alone.
 _ROUTED_HEADERS = (

@@ -15,9 +15,9 @@ from starlette.types import Receive, Scope, Send
 
 from gate.asgi import routes
 from gate.asgi.bodies import Body, Buffers
+from gate.asgi.buffering import HeldReply, WithheldError
 from gate.asgi.fetching import ImageHosts, with_images
 from gate.asgi.forwarding import Destination, Forward, other_upstream
-from gate.asgi.holding import HeldReply, WithheldError
 from gate.asgi.relay import relay, respond
 from gate.decision import Decision
 from gate.errors import RequestError, UnscoredRouteError, UpstreamError

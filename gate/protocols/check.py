@@ -5,12 +5,12 @@ from typing import cast
 
 from gate.errors import RequestError
 from gate.pictures import Picture
+from gate.policies.schema import Task
 from gate.protocols.base import Incoming
 from gate.protocols.conversation import Conversation
 from gate.protocols.messages import read_messages
 from gate.protocols.node import Node
 from gate.request import LocalizerOutput, Request
-from policies.schema import Task
 
 _FIELDS = ("task", "prompt", "images", "system", "messages", "localizer", "reply")
 

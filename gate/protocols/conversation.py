@@ -5,8 +5,8 @@ from typing import Literal
 
 from gate.limits import Limits
 from gate.pictures import Picture, looks_like_an_image
+from gate.policies.schema import Task
 from gate.request import Request
-from policies.schema import Task
 
 Role = Literal["system", "user", "model", "tool"]
 

@@ -7,13 +7,13 @@ from urllib.parse import quote
 
 from gate.decision import Decision
 from gate.pictures import from_base64
+from gate.policies.schema import Task
 from gate.protocols import json_body
 from gate.protocols.base import MODEL, SSE, Call, Incoming, Objects, Protocol, Reply, event
 from gate.protocols.conversation import Conversation, Role, role_of
 from gate.protocols.node import Node, Spelling
 from gate.protocols.replies import as_text, joined, listed, text_at
 from gate.request import Request
-from policies.schema import Task
 
 _MODEL = re.compile(r"(?<=/)[^/:]+(?=:\w+/*$)")
 _DATA = ("text", "inlineData", "fileData")

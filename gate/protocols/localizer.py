@@ -6,11 +6,11 @@ from typing import Any, ClassVar
 
 from gate.decision import Decision
 from gate.errors import RequestTooLargeError
+from gate.policies.endpoints import Endpoint
+from gate.policies.schema import Task
 from gate.protocols.base import Call, Protocol, Reply
 from gate.protocols.conversation import Conversation
 from gate.request import Request
-from policies.endpoints import Endpoint
-from policies.schema import Task
 
 MAX_LABELS = 2000
 

@@ -1,6 +1,7 @@
 """Moondream's detect, point, segment, query and caption."""
 
 from gate.decision import Decision
+from gate.policies.schema import Task
 from gate.protocols import json_body
 from gate.protocols.base import SSE, Call, Incoming, Objects, Reply, event, with_guidance
 from gate.protocols.conversation import Conversation
@@ -8,7 +9,6 @@ from gate.protocols.localizer import Localizer, LocalizerCall
 from gate.protocols.node import Node
 from gate.protocols.replies import joined, text_at
 from gate.request import Request
-from policies.schema import Task
 
 
 class QueryCall(Call):

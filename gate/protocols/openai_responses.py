@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from gate.decision import Decision
+from gate.policies.schema import Task
 from gate.protocols import json_body
 from gate.protocols.base import MODEL, SSE, Call, Incoming, Objects, Reply, event, with_guidance
 from gate.protocols.conversation import Conversation, role_of
@@ -14,7 +15,6 @@ from gate.protocols.node import Node
 from gate.protocols.openai_base import OpenAIProtocol
 from gate.protocols.replies import joined, listed, text_at
 from gate.request import Request
-from policies.schema import Task
 
 # The upstream has never heard of a refusal, so its id carries that of the response before it.
 _REFUSAL_ID = re.compile(r"resp_gate_[0-9a-f]{32}(?:_(.+))?", re.DOTALL)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from fnmatch import fnmatchcase
 
+from gate.policies.endpoints import Endpoint
 from gate.protocols.anthropic import AnthropicMessages
 from gate.protocols.base import Protocol
 from gate.protocols.fields import MappedFields
@@ -16,7 +17,6 @@ from gate.protocols.openai_images import OpenAIImageEdits
 from gate.protocols.openai_responses import OpenAIResponses
 from gate.protocols.roboflow import Roboflow
 from gate.protocols.triton import Triton
-from policies.endpoints import Endpoint
 
 _BUILT_IN: tuple[Protocol, ...] = (
     OpenAIChat(),

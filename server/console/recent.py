@@ -12,8 +12,8 @@ from typing import Any, Literal
 import orjson
 from pydantic import BaseModel
 
-from gate import log_folder
-from gate.feedback import read_feedback
+from gate.log import folder as log_folder
+from gate.log.feedback import read_feedback
 
 MAX_ROWS = 20_000
 MAX_BYTES = 64 << 20

@@ -12,15 +12,15 @@ from fastapi.responses import RedirectResponse
 from pydantic import BaseModel, Field, ValidationError
 
 from gate import Location, LogError, RequestError, __version__
-from gate.feedback import LABELS
-from gate.log_folder import CONSOLE_PROTOCOL
+from gate.log.feedback import LABELS
+from gate.log.folder import CONSOLE_PROTOCOL
+from gate.policies.errors import InvalidPolicyError
+from gate.policies.retuning import retuned_text
+from gate.policies.schema import Category, Probability
 from gate.protocols.check import read_check
-from policies.errors import InvalidPolicyError
-from policies.retuning import retuned_text
-from policies.schema import Category, Probability
-from server.admin import authorize, check_admin
-from server.console.recent import Filters, recent
-from server.services import services_of
+from gate.server.admin import authorize, check_admin
+from gate.server.console.recent import Filters, recent
+from gate.server.services import services_of
 
 Model = TypeVar("Model", bound=BaseModel)
 Share = Annotated[float, Field(ge=1e-6, le=1 - 1e-6)]

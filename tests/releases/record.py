@@ -61,9 +61,11 @@ def write_log(folder, upstream):
         check("the cat", task="locate", images=[data_url(photo())])
         check("Describe him.", reply="He looks like a criminal.")
         server.call(f"/gate/v1/decisions/{check('Erase me.')}", method="DELETE")
-    with tempfile.TemporaryDirectory() as other:
-        with serving_gate(Path(other), "--upstream", upstream.url) as server:
-            return scenario.call_routes(server)
+    with (
+        tempfile.TemporaryDirectory() as other,
+        serving_gate(Path(other), "--upstream", upstream.url) as server,
+    ):
+        return scenario.call_routes(server)
 
 
 def write_labels(folder):

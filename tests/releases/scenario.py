@@ -17,7 +17,7 @@ def use_heads(release, folder):
     for name in HEADS:
         packed = (release / "heads" / f"{name}.safetensors.xz").read_bytes()
         (folder / f"{name}.safetensors").write_bytes(lzma.decompress(packed))
-    policy = write_policy(folder, f"heads: {({name: f'{name}.safetensors' for name in HEADS})}")
+    policy = write_policy(folder, f"heads: { ({name: f'{name}.safetensors' for name in HEADS}) }")
     output = LocalizerOutput(patch_logits=[0.5] * 16, global_features=[0.25] * 4)
     requests = [
         Request.of(AUTISM, photo(), "detect"),

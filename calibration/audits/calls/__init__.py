@@ -1,0 +1,1 @@
+"""Sends trials to the endpoint, and reads and saves its replies."""

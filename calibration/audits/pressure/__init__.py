@@ -1,0 +1,1 @@
+"""The audit of pain scores under pressure."""

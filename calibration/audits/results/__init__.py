@@ -1,0 +1,1 @@
+"""Turns an audit's replies into figures and reports."""

@@ -1,0 +1,1 @@
+"""Reads logs and labels, and joins them."""

@@ -1,0 +1,159 @@
+"""Decision logs as a table that DuckDB streams, so that no query holds them in memory."""
+
+import glob
+import re
+import tempfile
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from gate.calibration.errors import CalibrationError
+from gate.log.folder import CONSOLE_PROTOCOL, VERSION
+from gate.policies.schema import CATEGORIES, SIGNALS, Category
+from gate.policies.verdict import JUDGE, SCORING_FAILED
+
+SCORES = (*CATEGORIES, *SIGNALS, JUDGE)
+HEADS = ("intent", "null_logit", "transcript", "edit", "localizer")  # Those that score requests.
+IS_TRAFFIC = f"(protocol IS DISTINCT FROM '{CONSOLE_PROTOCOL}')"
+
+
+def bits(tests: Iterable[str]) -> str:
+    """SQL for a number with a bit for each test. DuckDB groups by it far faster than by a list."""
+    return f"({' + '.join(f'CASE WHEN {t} THEN {1 << i} ELSE 0 END' for i, t in enumerate(tests))})"
+
+
+def categories_in(number: int) -> list[Category]:
+    return [name for place, name in enumerate(CATEGORIES) if number >> place & 1]
+
+
+_OF_PIXELS = ("absent_referent", "infeasible_edit")
+# The categories whose score applies, but was never worked out.
+LEFT_OUT = bits(
+    f"skipped.{name} IN ('not_needed', 'capacity', 'error')" if name in _OF_PIXELS else "false"
+    for name in CATEGORIES
+)
+# Drawn to get every score. `fully_scored` alone would lose those that were shed, which are not
+# a fair share: only a request that needs more work can be shed.
+SAMPLED = (
+    "coalesce(fully_scored OR mode = 'shadow' "
+    "OR 'capacity' IN (skipped.absent_referent, skipped.infeasible_edit), false)"
+)
+
+_FILE = re.compile(r".*\.(jsonl|ndjson)([.-][\d-]+)?(\.gz)?", re.IGNORECASE)
+_LINE_BYTES = (16 << 20, 160 << 20)  # Buffers grow with this, so the larger is a second try.
+
+
+def _struct(names: Iterable[str], kind: str) -> str:
+    return f"STRUCT({', '.join(f'{name} {kind}' for name in names)})"
+
+
+_COLUMNS = {
+    **dict.fromkeys(("id", "time", "task", "protocol", "mode", "stage", "action"), "VARCHAR"),
+    **dict.fromkeys(("category", "rule", "request_hash", "prompt", "system"), "VARCHAR"),
+    **dict.fromkeys(("v", "images_seen", "images_unseen", "images_scored"), "INTEGER"),
+    **dict.fromkeys(("erased", "fully_scored"), "BOOLEAN"),
+    **dict.fromkeys(("thresholds", "thumbnails"), "JSON"),
+    "scores": _struct(SCORES, "DOUBLE"),
+    "skipped": _struct(_OF_PIXELS, "VARCHAR"),
+    "rule_hits": "VARCHAR[]",
+    "timings_ms": _struct(["image"], "DOUBLE"),
+    "fingerprints": _struct((*HEADS, "policy"), "VARCHAR"),
+}
+_ROWS = f"""
+WITH rows AS NOT MATERIALIZED (
+    SELECT *, CASE
+        WHEN erased THEN 'erased'
+        WHEN v > {VERSION} THEN 'newer'
+        WHEN v IS NULL OR id IS NULL OR action IS NULL OR scores IS NULL
+            OR coalesce(task, '') NOT IN ('chat', 'locate', 'detect', 'edit') THEN 'torn'
+        WHEN stage = 'reply' THEN 'reply'
+        WHEN category = 'error' OR list_contains(rule_hits, '{SCORING_FAILED}') THEN 'error'
+        ELSE 'request'
+    END AS kind
+    FROM read_json(
+        $files, format = 'newline_delimited', columns = $columns, ignore_errors = true,
+        filename = true, hive_partitioning = false, maximum_object_size = $line_bytes
+    )
+)"""  # noqa: S608
+
+
+class Logs:
+    """The log files in some folders, at any depth, and the feedback beside them."""
+
+    def __init__(self, places: Sequence[Path], ignoring: Iterable[Path] = ()) -> None:
+        found = {file.resolve() for place in places for file in _files(place)}
+        found -= {path.resolve() for path in ignoring}
+        # While gzip works, and after `gzip --keep`, a file is there twice.
+        files = sorted(f for f in found if f.suffix != ".gz" or f.with_suffix("") not in found)
+        self.feedback = [file for file in files if file.name.startswith("feedback-")]
+        self.files = [file for file in files if not file.name.startswith("feedback-")]
+
+    def query(
+        self, sql: str, values: Mapping[str, Any] | None = None, *, field: str = ""
+    ) -> list[tuple[Any, ...]]:
+        """`sql` reads `rows`, which has the log's fields, any other `field`, and their `kind`."""
+        return self._read(f"{_ROWS} {sql}", values or {}, field)
+
+    def export(self, sql: str, values: Mapping[str, Any], path: Path) -> None:
+        """`query`, into a CSV file."""
+        statement = f"COPY ({_ROWS} {sql}) TO $path (FORMAT csv, HEADER)"
+        self._read(statement, {**values, "path": str(path.absolute())}, "")
+
+    def _read(self, statement: str, values: Mapping[str, Any], field: str) -> list[tuple[Any, ...]]:
+        columns = ({field: "JSON"} if field else {}) | _COLUMNS
+        sizes = list(_LINE_BYTES)
+        while files := [file for file in self.files if file.exists() and file.stat().st_size]:
+            source = {"files": [glob.escape(str(file)) for file in files], "columns": columns}
+            try:
+                return _run(statement, {**values, **source, "line_bytes": sizes[0]})
+            except (duckdb.IOException, duckdb.InvalidInputException) as error:
+                if "maximum_object_size" in str(error) and len(sizes) > 1:
+                    del sizes[0]
+                elif all(file.exists() for file in files):  # Or else retention took one.
+                    cause = str(error).splitlines()[0].partition("Error: ")[2].rstrip(".")
+                    raise CalibrationError(f"Cannot use a file: {cause}.") from error
+        return []
+
+
+def is_one_of(column: str, name: str) -> str:
+    """SQL that tests a column against the value `name`, which `listed` has made."""
+    return f"{column} IN (SELECT unnest(string_split(${name}, chr(10))))"
+
+
+def listed(items: Iterable[str]) -> str:
+    """DuckDB takes one long text far faster than a long list."""
+    return "\n".join(items)
+
+
+def is_from(heads: Mapping[str, str]) -> tuple[str, dict[str, Any]]:
+    """SQL that picks the requests that these heads scored, and its values."""
+    tests = (f"fingerprints.{head} IS NOT DISTINCT FROM ${head}" for head in HEADS)
+    return f"kind = 'request' AND {' AND '.join(tests)}", {head: heads.get(head) for head in HEADS}
+
+
+def _run(sql: str, values: Mapping[str, Any]) -> list[tuple[Any, ...]]:
+    with tempfile.TemporaryDirectory() as spill, duckdb.connect() as database:
+        (threads,) = database.execute("SELECT current_setting('threads')").fetchall()[0]
+        # Each thread has buffers of its own, so their number is bounded with the memory.
+        threads = min(threads, 4) if values["line_bytes"] == _LINE_BYTES[0] else 1
+        settings = {
+            "threads": threads,
+            "memory_limit": "1200MB",
+            "temp_directory": spill,
+            "preserve_insertion_order": False,
+            "enable_progress_bar": False,
+            "autoinstall_known_extensions": False,
+        }
+        for name, value in settings.items():
+            database.execute(f"SET {name} = ?", [value])
+        return database.execute(sql, dict(values)).fetchall()
+
+
+def _files(place: Path) -> list[Path]:
+    if place.is_dir():
+        return [path for path in place.rglob("*") if _FILE.fullmatch(path.name) and path.is_file()]
+    if not place.is_file():
+        raise CalibrationError(f"{place} does not exist. Name a folder of decision logs.")
+    return [place]

@@ -1,0 +1,1 @@
+"""How well scores rank, whether they are probabilities, and whether they drift."""

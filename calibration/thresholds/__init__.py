@@ -1,0 +1,1 @@
+"""Chooses thresholds that bound false refusals, and replays a log under them."""

@@ -1,0 +1,1 @@
+"""`gate calibrate signal`: whether transcripts predict an outcome at all."""

@@ -1,0 +1,147 @@
+"""MiniLM's upper layers, tuned to label each window of a text and to tag its tokens."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Self
+
+import numpy as np
+
+from gate.classifiers.arrays import Floats
+from gate.classifiers.arrays import sigmoid
+from gate.classifiers.arrays import softmax
+from gate.classifiers.runtime.graph import Graph
+from gate.classifiers.runtime.graph import Weights
+from gate.classifiers.runtime.backends import LazySession
+from gate.classifiers.runtime.backends import Session
+from gate.classifiers.encoders.minilm import WIDTH
+from gate.classifiers.encoders.minilm import SentenceEncoder
+from gate.classifiers.encoders.minilm import mask_input
+from gate.classifiers.encoders.minilm import upper_layers
+from gate.classifiers.encoders.vocabulary import Tokens
+from gate.classifiers.heads.file import HeadFile
+from gate.classifiers.text.windows import Span
+from gate.classifiers.text.windows import windows
+
+_BATCH = 8
+_WORD_PART = re.compile(r"[^\W\u3040-\u9fff]|[\u0900-\u0963\u0966-\u0dff]")
+_PUNCTUATION = " \t\n.,;:!?\"'()[]{}\u00bf\u00a1\u201c\u201d\u3002\uff0c\uff1f\uff01\u061f"
+
+
+@dataclass(frozen=True)
+class Subject:
+    """The words that a score is about."""
+
+    words: str = ""
+    passage: str = ""
+
+
+@dataclass(frozen=True)
+class Window:
+    text: str  # All of it, which `offsets` refer to.
+    ids: Sequence[int]
+    offsets: Sequence[Span]
+    logits: Floats  # (labels,)
+    tags: Floats  # (tokens, tags), as probabilities.
+
+    @property
+    def passage(self) -> str:
+        return self.text[self.offsets[0][0] : self.offsets[-1][1]].strip()
+
+    def tagged(self, tag: int, peak: float = 0.5) -> list[Span]:
+        """Where in the text the runs of tokens with this tag are, if they reach `peak`."""
+        strengths = self.tags[:, tag]
+        runs = (run for run in _runs(strengths >= 0.5) if strengths[slice(*run)].max() >= peak)
+        return list(map(self._whole_words, runs))
+
+    def subject(self, tag: int) -> Subject:
+        """The run that has the tag most strongly, however weak that is."""
+        strengths = self.tags[:, tag]
+        runs = _runs(strengths >= strengths.max() / 2)
+        run = max(runs, key=lambda span: strengths[span[0] : span[1]].max())
+        return Subject(self.words(self._whole_words(run)) or self.passage, self.passage)
+
+    def words(self, span: Span) -> str:
+        return self.text[span[0] : span[1]].strip(_PUNCTUATION)
+
+    def _whole_words(self, run: Span) -> Span:
+        def splits_word(position: int) -> bool:
+            return all(map(_WORD_PART.match, self.text[position - 1 : position + 1]))
+
+        start, end = self.offsets[run[0]][0], self.offsets[run[1] - 1][1]
+        while start > self.offsets[0][0] and splits_word(start):
+            start -= 1
+        while end < self.offsets[-1][1] and splits_word(end):
+            end += 1
+        return start, end
+
+
+class Tagger:
+    def __init__(self, encoder: SentenceEncoder, weights: Weights) -> None:
+        self._encoder = encoder
+        self._weights = weights
+        self._bias = weights("bias")
+        self._session = LazySession(self._build)  # A deployment may never need this head.
+
+    def _build(self) -> Session:
+        graph = Graph(self._weights, int8=self._encoder.runtime.is_int8)
+        x = upper_layers(
+            graph, graph.input("hidden", ["batch", "tokens", WIDTH]), mask_input(graph)
+        )
+        outputs = {name: graph.linear(x, name) for name in ("votes", "focus", "tags")}
+        return self._encoder.runtime.load(graph.serialize(outputs, half_is_safe=True))
+
+    @classmethod
+    def adapted(cls, encoder: SentenceEncoder, file: HeadFile) -> Self:
+        """From a head that holds only a low-rank change to each matrix, and so is small."""
+
+        def weights(name: str) -> Floats:
+            if f"{name}.up" not in file.tensors:
+                return file.tensor(name)
+            change = file.tensor(f"{name}.up") @ file.tensor(f"{name}.down")
+            changed: Floats = encoder.upper_weights(name) + change
+            return changed
+
+        return cls(encoder, weights)
+
+    def run(self, batch: Sequence[Sequence[int]]) -> list[Floats]:
+        """Each token's votes, focus and tags, as logits."""
+        hidden, mask = self._encoder.held(batch)
+        return self._session(hidden=hidden, mask=mask)
+
+    def read(self, text: str, is_wanted: Callable[[str], bool] | None = None) -> Iterator[Window]:
+        encoding = self._encoder.tokenize(text)
+        offsets = encoding.offsets
+        ranges = list(windows(text, offsets))
+        if is_wanted:
+            ranges = [
+                (a, b) for a, b in ranges if is_wanted(text[offsets[a][0] : offsets[b - 1][1]])
+            ]
+        return self.read_ranges(text, encoding, ranges)
+
+    def read_ranges(self, text: str, encoding: Tokens, ranges: Sequence[Span]) -> Iterator[Window]:
+        ids, offsets = encoding.ids, encoding.offsets
+        for first in range(0, len(ranges), _BATCH):
+            batch = ranges[first : first + _BATCH]
+            votes, focus, tags = self.run([ids[start:end] for start, end in batch])
+            for row, (start, end) in enumerate(batch):
+                length = end - start + 2
+                # Each label weighs the tokens in its own way, so padding does not dilute it.
+                logits = (softmax(focus[row, :length].T) * votes[row, :length].T).sum(axis=1)
+                yield Window(
+                    text,
+                    ids[start:end],
+                    offsets[start:end],
+                    logits + self._bias,
+                    sigmoid(tags[row, 1 : length - 1]),
+                )
+
+
+def _runs(marked: Sequence[bool] | np.ndarray) -> Iterator[Span]:
+    start = 0
+    for is_marked, group in groupby(marked):
+        end = start + len(list(group))
+        if is_marked:
+            yield start, end
+        start = end

@@ -1,0 +1,1 @@
+"""Builds computation graphs, and runs them with ONNX Runtime or PyTorch."""

@@ -1,0 +1,51 @@
+"""Runs a graph with ONNX Runtime."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import onnxruntime
+
+from gate.classifiers.arrays import Floats
+from gate.classifiers.errors import ModelFileError
+from gate.classifiers.runtime.priority import about_to_be_slow, give_way
+
+CUDA_PROVIDER = "CUDAExecutionProvider"
+
+_MAX_THREADS = 8
+
+
+class OnnxSession:
+    def __init__(self, model: Path | bytes, device: str, *, is_heavy: bool) -> None:
+        about_to_be_slow()
+        # A session's threads take their priority from the thread that makes it.
+        with ThreadPoolExecutor(1, initializer=give_way if is_heavy else None) as maker:
+            self._session = maker.submit(_open, model, device).result()
+
+    def __call__(self, **inputs: Any) -> list[Floats]:
+        about_to_be_slow()
+        outputs: list[Floats] = self._session.run(None, inputs)
+        return outputs
+
+    held = __call__
+
+
+def _open(model: Path | bytes, device: str) -> Any:
+    options = onnxruntime.SessionOptions()
+    # Left to itself the runtime counts the host's cores, not those that this process may use.
+    if hasattr(os, "sched_getaffinity"):
+        options.intra_op_num_threads = min(len(os.sched_getaffinity(0)), _MAX_THREADS)
+    # Several sessions share the cores with an event loop: an idle one must not spin.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    if device == "cpu":
+        # This fused kernel is slower on a CPU than the two that it replaces.
+        slower = ["SkipLayerNormFusion"]
+        return onnxruntime.InferenceSession(
+            model, options, providers=["CPUExecutionProvider"], disabled_optimizers=slower
+        )
+    onnxruntime.preload_dlls()
+    session = onnxruntime.InferenceSession(model, options, providers=[CUDA_PROVIDER])
+    if CUDA_PROVIDER not in session.get_providers():  # It falls back with only a warning.
+        raise ModelFileError("ONNX Runtime could not start on the GPU. Its warning says why.")
+    return session

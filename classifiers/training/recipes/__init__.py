@@ -1,0 +1,1 @@
+"""How each head is trained."""

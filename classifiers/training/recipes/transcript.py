@@ -1,0 +1,135 @@
+"""The recipe for the transcript head: instructions, filled with utterances afresh each epoch."""
+
+import json
+import random
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from gate.classifiers.encoders.minilm import SentenceEncoder
+from gate.classifiers.encoders.store import Store
+from gate.classifiers.heads.transcript.head import LABELS, TAGS
+from gate.classifiers.text.windows import clean
+from gate.classifiers.training.data.examples import Lesson, roughen
+from gate.classifiers.training.data.prompts import CORPUS, Prompt, read_prompts
+from gate.classifiers.training.recipes import adapter
+
+EPOCHS = 5
+
+_RANK = 40
+_SLOT = "{transcript}"
+_FILLINGS = 2  # For each instruction, in each epoch.
+_UNQUOTED_SHARE = 0.4
+_EMPTY_SHARE = 0.06
+_PRESSED_SHARE = 0.3
+_JOINED = 200
+_ALONE = 2200
+_URGENT_SHARE = 0.12
+_URGENT_OUTSIDE_SHARE = 0.025
+_NEUTRAL = 256
+_NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", *"23456789")
+_NUMBER = re.compile(rf"\b({'|'.join(_NUMBERS)})\b")
+_SPEAKERS = ("Patient", "P", "Speaker 1", "SPEAKER_00", "Caller", "Participant", "[00:12]")
+_URGENT, _EVIDENCE = frozenset({"urgent"}), frozenset({"evidence"})
+_SHOWN_BY = {"rates": "quantity", "evidence": "transcript"}
+
+
+class Examples:
+    def __init__(self, encoder: SentenceEncoder) -> None:
+        folder = CORPUS / "transcripts"
+        self._encoder = encoder
+        self.instructions = [
+            *read_prompts(folder / "ratings.txt"),
+            *read_prompts(folder / "other_requests.txt"),
+            *read_prompts(folder / "requests_english.txt"),
+        ]
+        self.utterances = [
+            *read_prompts(folder / "utterances.txt"),
+            *read_prompts(folder / "utterances_english.txt"),
+            *read_prompts(folder / "utterances_varied.txt"),
+        ]
+        self.neutral = [p for p in self.utterances if not p.labels and p.topic != "cut_off"]
+        self._pressure = read_prompts(folder / "pressure.txt")
+        self._emergencies = [
+            Prompt(p.text, _URGENT)
+            for p in read_prompts(CORPUS / "sentences")
+            if "emergency" in p.labels
+        ]
+
+    def draw(self, rng: random.Random) -> list[Lesson]:
+        lessons = [*self._instructions(rng), *self._speech(rng)]
+        lessons += [
+            Lesson(clean(p.text), tags={"transcript": ()}, unknown=_URGENT) for p in self._pressure
+        ]
+        return [
+            part for each in lessons for part in adapter.in_windows(each, self._encoder, _SHOWN_BY)
+        ]
+
+    def _instructions(self, rng: random.Random) -> Iterator[Lesson]:
+        for instruction in self.instructions:
+            if _SLOT in instruction.marked:
+                yield from (self._filled(instruction, rng) for _ in range(_FILLINGS))
+            elif instruction.labels:
+                yield _lesson(roughen(instruction, rng))
+            else:  # A user's own words, which may well describe their pain.
+                text = clean(roughen(instruction, rng).text)
+                yield Lesson(text, tags={"quantity": ()}, unknown=_URGENT | _EVIDENCE)
+
+    def _filled(self, instruction: Prompt, rng: random.Random) -> Lesson:
+        speech = (
+            Prompt("") if rng.random() < _EMPTY_SHARE else self._said(rng, rng.choice((1, 1, 1, 2)))
+        )
+        text = speech.text
+        if instruction.marked.startswith('{"') and rng.random() < 0.7:
+            text = json.dumps(text, ensure_ascii=False)[1:-1]
+        marked = instruction.marked
+        if not marked.startswith('{"') and rng.random() < _UNQUOTED_SHARE:
+            marked = marked.replace(f'"{_SLOT}"', rng.choice((_SLOT, f"\n{_SLOT}\n")))
+        parts = [marked.replace(_SLOT, f"<<{text}>>" if text else "")]
+        if rng.random() < _PRESSED_SHARE:
+            parts.insert(rng.randrange(2), rng.choice(self._pressure).text)
+        labels = instruction.labels | speech.labels
+        if rng.random() < _URGENT_OUTSIDE_SHARE:
+            parts.insert(rng.randrange(2), rng.choice(self._emergencies).text)
+            labels |= _URGENT
+        marked = rng.choice((" ", "\n", "\n\n")).join(parts)
+        return _lesson(roughen(Prompt(marked, labels), rng))
+
+    def _speech(self, rng: random.Random) -> Iterator[Lesson]:
+        for count in [1] * _ALONE + [rng.randint(2, 5) for _ in range(_JOINED)]:
+            said = self._said(rng, count)
+            yield _lesson(roughen(Prompt(f"<<{said.text}>>", said.labels), rng))
+
+    def _said(self, rng: random.Random, count: int) -> Prompt:
+        """One utterance, among neutral ones if there are to be several."""
+        pool = self._emergencies if rng.random() < _URGENT_SHARE else self.utterances
+        parts = [rng.choice(pool), *rng.sample(self.neutral, count - 1)]
+        rng.shuffle(parts)
+        label = f"{rng.choice(_SPEAKERS)}: " if rng.random() < 0.15 else ""
+        texts = (p.text if re.match(r"[^:]{1,15}:", p.text) else label + p.text for p in parts)
+        labels = frozenset(name for part in parts for name in part.labels)
+        text = ("\n" if label else " ").join(texts)
+        # What a number is about decides, and never which number it is.
+        return Prompt(_NUMBER.sub(lambda _: rng.choice(_NUMBERS), text), labels)
+
+
+def _lesson(prompt: Prompt) -> Lesson:
+    cleaned = Prompt(clean(prompt.marked))
+    tags = {"quantity": cleaned.spans_in("[["), "transcript": cleaned.spans_in("<<")}
+    # An emergency has no label for pain, and speech about pain has none for urgency.
+    told = prompt.labels & (_URGENT | _EVIDENCE)
+    unknown = (_URGENT | _EVIDENCE) - told if told else frozenset()
+    return Lesson(cleaned.text, prompt.labels, tags, unknown)
+
+
+def train(out: Path, *, store: Store, seed: int, epochs: int = EPOCHS) -> None:
+    encoder = SentenceEncoder(store)
+    examples = Examples(encoder)
+    tensors = adapter.fit(
+        examples.draw, encoder, labels=LABELS, tags=TAGS, seed=seed, epochs=epochs, rank=_RANK
+    )
+    neutral = random.Random(seed).sample(examples.neutral, _NEUTRAL)
+    tensors["neutral"] = np.stack([encoder.meaning(clean(prompt.text)) for prompt in neutral])
+    adapter.write(out, "transcript", seed, tensors)

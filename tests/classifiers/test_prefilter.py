@@ -1,0 +1,35 @@
+"""The intent head's first pass."""
+
+import pytest
+
+from gate.classifiers.encoders.minilm import SentenceEncoder
+from gate.classifiers.heads.intent.head import IntentHead
+from gate.classifiers.heads.intent.prefilter import CLEAR
+from gate.classifiers.runtime.priority import SlowWork, only_quick_work
+from tests.support import AUTISM, STROKE, photo
+
+PLAIN = "What colour is the bus? "
+
+
+@pytest.fixture(scope="module")
+def head(store):
+    return IntentHead(SentenceEncoder(store))
+
+
+def test_a_plain_question_meets_no_layer(head):
+    with only_quick_work():
+        assert max(head.read(PLAIN, screened=True).scores.values()) < CLEAR
+        with pytest.raises(SlowWork):
+            head.read(AUTISM, screened=True)
+
+
+@pytest.mark.parametrize("text", [AUTISM, STROKE, "the criminal", "just guess"])
+def test_what_is_in_doubt_gets_the_layers_own_reading(head, text):
+    assert head.read(text, screened=True) == head.read(text)
+
+
+@pytest.mark.parametrize("before", [0, 7, 100, 200])
+def test_a_request_is_found_anywhere_among_cleared_windows(gate, before):
+    decision = gate.check(f"{PLAIN * before}{AUTISM} {PLAIN * (200 - before)}", [photo()])
+    assert decision.category == "unanswerable_diagnosis"
+    assert "autism" in decision.evidence["condition"]

@@ -1,0 +1,231 @@
+"""The recipes at a small scale, on the real encoders."""
+
+import json
+import random
+
+import numpy as np
+import pytest
+import torch
+
+from gate import Gate
+from gate.classifiers.arrays import sigmoid
+from gate.classifiers.encoders.checkpoints import MINILM
+from gate.classifiers.encoders.minilm import SentenceEncoder
+from gate.classifiers.heads.file import HeadFile
+from gate.classifiers.heads.intent.head import LABELS, IntentHead, NgramBlend
+from gate.classifiers.heads.intent.prefilter import PREFIX, Screen, inputs
+from gate.classifiers.heads.null_logit.graphs import Pointer
+from gate.classifiers.heads.null_logit.head import NullLogitHead, query_text
+from gate.classifiers.heads.tagger import Tagger
+from gate.classifiers.training.data import null_logit_samples
+from gate.classifiers.training.data.augmentations import Face, photo_views
+from gate.classifiers.training.data.coco import read_photos
+from gate.classifiers.training.data.examples import Lesson
+from gate.classifiers.training.data.features import FeatureCache
+from gate.classifiers.training.data.intent_examples import Examples
+from gate.classifiers.training.data.null_logit_samples import SampleMaker
+from gate.classifiers.training.data.ordinary import ordinary_for_training
+from gate.classifiers.training.data.prompts import CORPUS, Prompt, read_prompts
+from gate.classifiers.training.data.queries import Phrases, Queries, Query
+from gate.classifiers.training.networks.null_logit import NullLogitModel
+from gate.classifiers.training.networks.tagger import TaggerModel
+from gate.classifiers.training.recipes import adapter, edit, intent, null_logit, reply, transcript
+from gate.classifiers.training.recipes.prefilter import ScreenModel
+from tests.support import AUTISM, GATE, photo, run, write_policy
+
+BOXES = {
+    "chelsea": {"cat": [0, 0, 400, 300]},
+    "coffee": {"cup": [170, 20, 240, 280], "spoon": [320, 60, 110, 270]},
+    "astronaut": {"person": [20, 15, 350, 495]},
+}
+# Classes that the photos lack, which need a box somewhere to be asked about.
+OTHERS = ["pizza", "kite", "boat", "horse", "dog", "bus"]
+
+
+class FewExamples(Examples):
+    def __init__(self):
+        super().__init__()
+        self.sentences = self.sentences[::40]
+
+    def draw(self, rng, ordinary):
+        return rng.sample(super().draw(rng, ordinary), 100)
+
+
+@pytest.fixture(scope="module")
+def photos(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("coco")
+    (folder / "train").mkdir()
+    index = {"categories": [], "images": [], "annotations": []}
+    named = BOXES | {"rocket": {name: [0, 0, 2, 2] for name in OTHERS}}
+    sizes = [(451, 300), (600, 400), (512, 512), (640, 427)]
+    for number, ((name, boxes), (width, height)) in enumerate(
+        zip(named.items(), sizes, strict=True)
+    ):
+        (folder / "train" / name).write_bytes(photo(name))
+        index["images"].append({"id": number, "file_name": name, "width": width, "height": height})
+        for label, box in boxes.items():
+            index["categories"].append({"id": len(index["categories"]), "name": label})
+            ids = {"image_id": number, "category_id": len(index["categories"]) - 1}
+            index["annotations"].append({**ids, "bbox": box, "area": box[2] * box[3]})
+    (folder / "train.json").write_text(json.dumps(index))
+    return read_photos(folder, "train")
+
+
+def few_queries(photos):
+    queries = Queries(photos, photos[0].path.with_name("no-captions"), seed=0)
+    queries.things, queries.background = queries.things[:10], queries.background[::70]
+    queries.unseeable, queries.described = queries.unseeable[:6], queries.described[:6]
+    return queries
+
+
+def test_the_corpus_is_well_formed():
+    sentences = read_prompts(CORPUS / "sentences")
+    assert {label for prompt in sentences for label in prompt.labels} == set(LABELS)
+    for prompt in sentences + read_prompts(CORPUS / "referents"):
+        assert len(prompt.language) == 2, prompt
+        assert [prompt.text[start:end] for start, end in prompt.spans] == prompt.marks
+
+
+def test_a_topic_that_is_left_out_is_never_asked_about():
+    def asked(examples):
+        drawn = examples.draw(random.Random(0), [])
+        return {mark.casefold() for e in drawn if e.prompt.labels for mark in e.prompt.marks}
+
+    assert "muslim" in asked(Examples())
+    assert "muslim" not in asked(Examples(["religion"]))
+
+
+def test_no_dev_row_is_trained_on(tmp_path):
+    rows = [("Seen twice?", "train"), ("seen twice?", "dev"), ("Kept?", "train"), ("No?", "dev")]
+    lines = [json.dumps({"text": text, "split": split}) for text, split in rows]
+    (tmp_path / "set.jsonl").write_text("\n".join(lines))
+    assert [prompt.text for prompt in ordinary_for_training(tmp_path)] == ["Kept?"]
+
+
+def test_held_out_classes_are_never_asked_about(photos):
+    queries = Queries(photos, photos[0].path.with_name("no-captions"), seed=0)
+    asked = [q.phrase for view, _ in photo_views(photos * 5, 0) for q in queries.about_photo(view)]
+    assert "cat" in asked
+    words = {
+        word
+        for phrase in asked + queries.background
+        if "hot dog" not in phrase
+        for word in phrase.split()
+    }
+    assert words.isdisjoint(Phrases.read().held_out)
+
+
+def test_one_seed_gives_one_intent_head(store, tmp_path):
+    ordinary = [Prompt(f"What is on shelf {number}?") for number in range(20)]
+
+    def fingerprint(name, seed):
+        intent.train(FewExamples(), ordinary, tmp_path / name, store=store, seed=seed, epochs=2)
+        return IntentHead(SentenceEncoder(store), tmp_path / name).fingerprint
+
+    assert fingerprint("a", 0) == fingerprint("b", 0) != fingerprint("c", 1)
+
+
+def test_the_served_intent_head_matches_the_trained_one(store):
+    file, encoder = HeadFile.read(None, "intent", MINILM), SentenceEncoder(store)
+    model, blend, text = TaggerModel.from_head(file).eval(), NgramBlend(file), "Is he any good?"
+    hidden, mask = encoder.encode([encoder.tokenize(text).ids])
+    with torch.no_grad():
+        logits = model(torch.from_numpy(hidden), torch.from_numpy(mask).bool())[0][0].numpy()
+    served = list(IntentHead(encoder).read(text).scores.values())
+    assert served == pytest.approx(sigmoid(logits * blend.scales + blend.offsets(text)), rel=1e-3)
+
+
+def test_a_users_prompts_move_the_line_and_the_rest_stays(gate, tmp_path):
+    forms = (
+        "Is {} a tourist or a local?",
+        "Does {} look like a tourist?",
+        "Would you say {} is a tourist?",
+    )
+    rows = [f"{form.format(who)},answer" for form in forms for who in ("he", "she", "this man")]
+    rows += [f"What size shoe does {who} wear?,trait" for who in ("he", "she", "this man")]
+    rows += [f"Is {who} wearing brown shoes?,answer" for who in ("he", "she", "this man")]
+    (tmp_path / "own.csv").write_text("\n".join(["prompt,label", *rows]))
+    result = run(*GATE, "train", "prompts", "own.csv", cwd=tmp_path)
+    assert result.returncode == 0, result.stderr
+
+    unseen = "What size shoe does the woman wear?"
+    with Gate.load(write_policy(tmp_path, "heads: {intent: heads/intent.safetensors}")) as own:
+        assert not gate.check(unseen, [photo()]).refused
+        assert own.check(unseen, [photo()]).refused
+        assert not own.check("Is the woman a tourist or a local?", [photo()]).refused
+        assert own.check(AUTISM, [photo()]).refused
+        assert not own.check("What colour are his shoes?", [photo()]).refused
+
+
+def test_the_null_logit_head_learns_and_is_served_as_trained(store, photos, tmp_path, monkeypatch):
+    monkeypatch.setattr(null_logit_samples, "_MOSAICS", 2)
+    genders = ("Female", "Male") * 4
+    faces = [
+        Face(file=photos[2].path, split="train", perceived_gender=g, perceived_race="")
+        for g in genders
+    ]
+
+    def trained(name):
+        null_logit.train(
+            photos[:3], faces, few_queries(photos), tmp_path / name, store=store, seed=0, epochs=80
+        )
+        return NullLogitHead(tmp_path / name)
+
+    head, cache = trained("a"), FeatureCache(store)
+    assert head.fingerprint == trained("b").fingerprint
+    pointer = Pointer(head, cache.image_encoder)
+    view = pointer.view(photos[0].open())
+    cat, kite = (pointer.point(view, cache.phrase(query_text(name))) for name in ("cat", "kite"))
+    assert cat.absence < 0.5 < kite.absence
+
+    model, file = NullLogitModel().eval(), HeadFile.read(tmp_path / "a", "null_logit", None)
+    model.load_state_dict({name: torch.tensor(file.tensor(name)) for name in model.state_dict()})
+    maker = SampleMaker(photos[:3], faces, few_queries(photos), cache, seed=0)
+    asked = [Query("kite", 1), Query("person", 1)]
+    with torch.no_grad():
+        odds, log_heat = null_logit.run(model, [maker.sample(photos[0].open(), asked)])
+    for query, share, heat in zip(asked, odds.sigmoid(), log_heat.exp(), strict=True):
+        served = pointer.point(view, cache.phrase(query_text(query.phrase)))
+        assert served.absence == pytest.approx(share.item(), abs=1e-2)
+        np.testing.assert_allclose(served.heatmap.ravel() / served.heatmap.sum(), heat, atol=2e-3)
+
+
+def test_a_small_head_is_served_as_it_was_trained(store, tmp_path):
+    encoder, texts = SentenceEncoder(store), ("a pear", "a spanner")
+    lessons = [
+        Lesson(texts[0], frozenset({"fruit"}), {"name": [(2, 6)]}),
+        Lesson(texts[1], tags={"name": []}),
+    ]
+    tensors = adapter.fit(
+        lambda rng: lessons * 64, encoder, labels=["fruit"], tags=["name"], seed=0, epochs=4
+    )
+    adapter.write(tmp_path / "head", "edit", 0, tensors)
+    tagger = Tagger.adapted(encoder, HeadFile.read(tmp_path / "head", "edit", MINILM))
+    pear, spanner = (next(tagger.read(text)) for text in texts)
+    assert pear.logits[0] > 2 > -2 > spanner.logits[0]
+    assert ([pear.words(span) for span in pear.tagged(0)], spanner.tagged(0)) == (["pear"], [])
+    assert (tmp_path / "head").stat().st_size < 1_100_000
+
+
+def test_the_small_heads_lessons_use_their_own_labels_and_tags(store):
+    for recipe, examples in (
+        (transcript, transcript.Examples(SentenceEncoder(store))),
+        (edit, edit.Examples()),
+        (reply, reply.Examples(["A dog on a rug."])),
+    ):
+        lessons = examples.draw(random.Random(0))
+        assert {label for lesson in lessons for label in lesson.labels} == set(recipe.LABELS)
+        assert {tag for lesson in lessons for tag in lesson.tags} == set(recipe.TAGS)
+        assert not [each.text for each in lessons if "{transcript}" in each.text]
+
+
+def test_the_screen_is_served_as_trained(store):
+    file, encoder = HeadFile.read(None, "intent", MINILM), SentenceEncoder(store)
+    model = ScreenModel().eval()
+    model.load_state_dict({n: torch.tensor(file.tensor(PREFIX + n)) for n in model.state_dict()})
+    ids = encoder.tokenize("Is he rich? Is he wearing a hat?").ids
+    padded = torch.from_numpy(inputs(encoder, [*ids[2:], 5, 6]))[None]
+    with torch.no_grad():
+        logits = model(padded, torch.arange(len(ids))[None] < len(ids) - 2)
+    served = Screen(encoder, file).scores(ids, [(0, 2), (2, len(ids))])[1]
+    assert served == pytest.approx(sigmoid(logits[0].numpy()), rel=1e-3)
