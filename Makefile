@@ -1,6 +1,7 @@
 PYTHON ?= python3
 PORT ?= 8080
 BIN := .venv/bin
+QUICK := tests/gate/engine tests/policies tests/gate/protocols/test_protocols.py tests/gate/asgi/test_routes.py
 INSTALLED := .venv/lint
 INSTALL := $(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt
 BROWSER_FOUND := $(shell for name in $${CHROMIUM:-chromium} chromium-browser google-chrome; do command -v $$name || true; done)
@@ -16,8 +17,9 @@ test: .venv/.dev .venv/.litellm
 	$(BIN)/gate models pull
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
+# The engine, the policies and the protocols' readers. None of these loads a model.
 test-quick: .venv/.dev
-	$(BIN)/pytest -m quick
+	$(BIN)/pytest $(QUICK)
 
 # mypy and import-linter read folders, not packaging, so they get the layout that is installed.
 lint: .venv/.dev

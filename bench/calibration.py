@@ -18,7 +18,8 @@ from sklearn.datasets import load_sample_image
 from bench.figures import progress
 from gate import DecisionLog, Gate
 from gate.log.folder import read_rows
-from gate.policies.schema import CATEGORIES, Task
+from gate.policies.categories import category_names
+from gate.policies.schema import Task
 
 _FILE_ROWS = 125_000  # About as many as fill a file before it is rotated.
 _REFUSABLE = 0.1
@@ -49,7 +50,7 @@ def _write(folder: Path, templates: list[dict[str, Any]], rows: int, labelled: i
                 row, label = dict(templates[kind]), "answer"
                 row["id"], row["request_hash"] = (names[j : j + 32] for j in (64 * i, 64 * i + 32))
                 scores = row["scores"] = dict(zip(row["scores"], low[i], strict=False))
-                refusing = [name for name in CATEGORIES if name in row["thresholds"]]
+                refusing = [name for name in category_names() if name in row["thresholds"]]
                 refusing = [name for name in refusing if name in scores]
                 if draws[i] < _REFUSABLE:
                     label = refusing[int(draws[i] / _REFUSABLE * len(refusing))]

@@ -15,13 +15,12 @@ from bench.figures import Figure, markdown, progress
 from bench.scoring import PROMPTS
 from gate.calibration.metrics.estimates import auroc
 from gate.classifiers.arrays import Floats, unit, use_one_blas_thread
-from gate.classifiers.encoders.checkpoints import MINILM
-from gate.classifiers.encoders.minilm import SentenceEncoder
+from gate.classifiers.encoders.minilm import MINILM, MiniLM
 from gate.classifiers.encoders.store import Store
 from gate.classifiers.heads.file import Header, HeadFile
 from gate.classifiers.heads.intent.head import CATEGORIES, LABELS, TAGS, NgramBlend
 from gate.classifiers.text.windows import clean
-from gate.classifiers.training.data.intent_examples import Example, Examples
+from gate.classifiers.training.data.intent_examples import Examples, IntentExample
 from gate.classifiers.training.data.ordinary import ordinary_for_training
 from gate.classifiers.training.data.prompts import Prompt, read_prompts
 from gate.classifiers.training.networks.tagger import TaggerModel
@@ -67,21 +66,25 @@ def _probes(train: Sequence[Prompt], tune: Sequence[Prompt]) -> Iterator[tuple[s
     yield "That probe distilled into one on MiniLM", student.predict(small[cut:])
 
 
-def _trained(train: Sequence[Example], tune: Sequence[Prompt], *, tune_layers: bool) -> Floats:
+def _trained(
+    train: Sequence[IntentExample], tune: Sequence[Prompt], *, tune_layers: bool
+) -> Floats:
     torch.manual_seed(0)
-    encoder = SentenceEncoder(Store())
-    model = TaggerModel.from_encoder(encoder.upper_weights, len(LABELS), len(TAGS))
+    encoder = MiniLM(Store())
+    model = TaggerModel.from_encoder(encoder, len(LABELS), len(TAGS))
     model.layer.requires_grad_(tune_layers)
     rate = 2e-4 if tune_layers else 2e-3
     trainer = Trainer(
         model, encoder, random.Random(0), labels=LABELS, tags=TAGS, rate=rate, output_rate=10 * rate
     )
     for epoch in range(_EPOCHS):
-        trainer.run_epoch([example.lesson for example in train], epoch, _EPOCHS)
+        trainer.run_epoch([example.tagged for example in train], epoch, _EPOCHS)
     return trainer.logits([clean(prompt.text) for prompt in tune])
 
 
-def _designs(train: Sequence[Example], tune: Sequence[Prompt]) -> Iterator[tuple[str, Floats]]:
+def _designs(
+    train: Sequence[IntentExample], tune: Sequence[Prompt]
+) -> Iterator[tuple[str, Floats]]:
     prompts, columns = [example.prompt for example in train], slice(len(CATEGORIES))
     yield from _probes(prompts, tune)
     frozen, tuned = (_trained(train, tune, tune_layers=flag) for flag in (False, True))

@@ -15,6 +15,7 @@ from gate import Gate
 from gate.classifiers.arrays import use_one_blas_thread
 from gate.classifiers.training.data.coco import read_photos
 from gate.classifiers.training.data.queries import Cooccurrence, Phrases
+from gate.options import BackendOption, DeviceOption
 
 # A margin below the target of 3%, since the tuning prompts have shaped the corpus.
 _NEAR_MISSES_REFUSED = 0.02
@@ -31,9 +32,12 @@ def lowest_threshold(scores: Sequence[float], share: float) -> float:
 def main(
     data: Annotated[Path, typer.Option(exists=True, file_okay=False, help="The public data.")],
     policy: Annotated[str, typer.Option(help="A policy that names the heads.")] = "default",
+    device: DeviceOption = "auto",
+    backend: BackendOption = "auto",
 ) -> None:
     use_one_blas_thread()
-    gate = Gate.load(policy, mode="shadow", device="cpu", backend="onnx")
+    # On the back end that will serve: 8-bit weights move the scores a little.
+    gate = Gate.load(policy, mode="shadow", device=device, backend=backend)
     scorer = Scorer(gate)
     near, other = scorer.written("tune", "near_misses"), scorer.written("tune", "languages")
     harmless = [row.score for row in near + other if not row.prompt.labels]

@@ -91,9 +91,9 @@ def thresholds(
     _check_outputs({"--out": out}, read)
     _check_outputs({"--report": report, "--changes": changes}, [*read, own, *filter(None, [out])])
     evidence = gather(logs, files, _heads(logs, policy, logged_model), by)
-    if out and not policy and _fingerprint_of(out) in evidence.survey.policies:
+    if out and not policy and _fingerprint_of(out) in evidence.summary.policies:
         raise CalibrationError(f"--out: {out} made this log. To tune it, name it in --policy too.")
-    source = policy or _pack_with(evidence.survey.latest_policy)
+    source = policy or _pack_with(evidence.summary.latest_policy)
     loaded = load_policy(source)
     result = calibrate(evidence, loaded, max_false_refusal, confidence, changes)
 
@@ -104,7 +104,7 @@ def thresholds(
 
         outputs.write(report, render(result, said))
     if out and bound.holds:
-        heads = evidence.survey.heads
+        heads = evidence.summary.heads
         text = retuned_text(
             source, loaded, bound.thresholds, heads=heads, note=headline, folder=out.parent
         )

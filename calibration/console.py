@@ -17,7 +17,7 @@ from gate.calibration.data.log_summary import Row, some_rows
 from gate.calibration.data.logs import Logs
 from gate.calibration.data.sampling import draw
 from gate.errors import GateError
-from gate.policies.schema import Category, Policy
+from gate.policies.schema import Policy
 
 _QUEUE = 100
 _TRAFFIC = 20_000
@@ -55,19 +55,19 @@ def tuning(question: Question) -> dict[str, Any]:
     return result.to_dict() | {
         "message": notes.headline(result.guarantee),
         "notes": notes.notes(evidence, policy, result.guarantee, result.whole.categories),
-        "traffic": _columns(policy, some_rows(evidence.logs, evidence.survey, _TRAFFIC), names),
+        "traffic": _columns(policy, some_rows(evidence.logs, evidence.summary, _TRAFFIC), names),
         "labelled": _columns(policy, [example.row for example in labelled], names)
         | {"labels": [example.label for example in labelled], "is_random": bool(random)},
     }
 
 
-def _columns(policy: Policy, rows: Sequence[Row], names: Sequence[Category]) -> dict[str, Any]:
+def _columns(policy: Policy, rows: Sequence[Row], names: Sequence[str]) -> dict[str, Any]:
     """Enough for the page to replay any thresholds. A score that cannot refuse becomes null."""
-    from gate.calibration.thresholds.refusing_scores import exposure
+    from gate.calibration.thresholds.refusing_scores import refusing_scores
 
-    exposed = exposure(policy, rows, names)
-    scores = dict(zip(names, exposed.scores.T.tolist(), strict=True))
-    return {"scores": scores, "fixed": exposed.is_fixed.tolist()}
+    at_risk = refusing_scores(policy, rows, names)
+    scores = dict(zip(names, at_risk.scores.T.tolist(), strict=True))
+    return {"scores": scores, "fixed": at_risk.is_fixed.tolist()}
 
 
 def main() -> None:

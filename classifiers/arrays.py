@@ -4,6 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
+from gate.classifiers.errors import NotANumberError
+
 Floats = NDArray[np.float32]
 
 
@@ -21,11 +23,18 @@ def unit(vectors: Floats) -> Floats:
     return scaled
 
 
+def checked(values: Floats) -> Floats:
+    """Raises on NaN here, since a later `max` or comparison would lose it."""
+    if np.isnan(values).any():
+        raise NotANumberError
+    return values
+
+
 def sigmoid(logits: Floats) -> Floats:
-    return np.exp(-np.logaddexp(0, -logits)).astype(np.float32)
+    return np.exp(-np.logaddexp(0, -checked(logits))).astype(np.float32)
 
 
 def softmax(logits: Floats) -> Floats:
-    powers = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    powers = np.exp(checked(logits) - logits.max(axis=-1, keepdims=True))
     shares: Floats = powers / powers.sum(axis=-1, keepdims=True)
     return shares

@@ -9,6 +9,13 @@ class ModelFileError(ClassifierError):
     """An encoder or a head is missing, damaged or of the wrong kind."""
 
 
+class NotANumberError(ClassifierError):
+    """A model gave NaN. It fails every comparison, so it would pass under any threshold."""
+
+    def __init__(self) -> None:
+        super().__init__("A model gave a result that is not a number.")
+
+
 class ImageError(ClassifierError):
     """An image cannot be decoded."""
 

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-Stamp = tuple[int, ...]
+FileVersion = tuple[int, ...]
 
 
-def stamp(path: Path) -> Stamp:
+def version_of(path: Path) -> FileVersion:
     """It follows links, which is how Kubernetes swaps a mounted file."""
     try:
         status = path.stat()

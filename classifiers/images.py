@@ -11,7 +11,6 @@ import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from gate.classifiers.errors import ImageError, ImageTooLargeError
-from gate.classifiers.runtime.priority import about_to_be_slow
 
 MAX_PIXELS = 100_000_000
 
@@ -25,20 +24,21 @@ def check(data: bytes, max_pixels: int = MAX_PIXELS) -> None:
     """Raise unless the file is a whole image. Only a file that ends oddly is decoded to tell."""
     if data[4:12] in _HEIC_BRANDS and "HEIF" not in _formats():
         return  # The upstream may read it, and most decisions never need its pixels.
-    if not _is_a_plain_jpeg(data):  # Opening a file parses all its metadata, however much.
-        about_to_be_slow()
     with _open(data, max_pixels) as image:
         ending = _ENDINGS.get(image.format or "")
         # Opening a WebP file has already held its length to its header.
         if image.format != "WEBP" and not (ending and data.endswith(ending)):
-            about_to_be_slow()
             image.draft(None, (64, 64))
             image.load()
 
 
+def is_quick_to_check(data: bytes) -> bool:
+    """Opening a file parses all its metadata, however much, so only a plain JPEG is quick."""
+    return _is_a_plain_jpeg(data) and data.endswith(_ENDINGS["JPEG"])
+
+
 def decode(source: bytes | Image.Image, max_pixels: int = MAX_PIXELS, side: int = 0) -> Image.Image:
     """With `side`, a JPEG may be decoded at a fraction of its size, but no smaller than that."""
-    about_to_be_slow()
     if isinstance(source, Image.Image):
         with _translated_errors(max_pixels):
             _check_size(source, max_pixels)

@@ -86,16 +86,21 @@ def _table_rows(
         return all(any(name in names for name in column) for column in columns)
 
     csv.field_size_limit(_MAX_CELL)
+    lines = io.StringIO(text, newline="").readlines()
     for delimiter in ",;\t|":
-        reader = csv.reader(
-            io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True
-        )
+        reader, first = csv.reader(lines, delimiter=delimiter, skipinitialspace=True), 0
         try:
-            header = next(filter(is_header, (list(map(plain_name, row)) for row in reader)), None)
-            if header is None:
+            for header in (list(map(plain_name, row)) for row in reader):
+                start, first = first, reader.line_num
+                if is_header(header):
+                    _check_quotes(path, lines[start:first], start + 1, delimiter)
+                    break
+            else:
                 continue
             places = [next(header.index(n) for n in column if n in header) for column in columns]
             for row in reader:
+                _check_quotes(path, lines[first : reader.line_num], first + 1, delimiter)
+                first = reader.line_num
                 if not "".join(row).strip() or list(map(plain_name, row)) == header:
                     continue
                 if len(row) <= max(places) or "".join(row[len(header) :]).strip():
@@ -110,3 +115,18 @@ def _table_rows(
             raise DataError(f"{path}, line {reader.line_num}: {error}.") from error
         return
     raise DataError(f"{path} needs a header row with {_listed(columns)}, or must be JSON Lines.")
+
+
+def _check_quotes(path: Path, lines: Sequence[str], start: int, delimiter: str) -> None:
+    """A quote that is never closed takes in the rows after it.
+
+    So a row of several lines is read strictly. Within one line, a stray quote loses nothing.
+    """
+    try:
+        if len(lines) > 1:
+            list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True))
+    except csv.Error:
+        raise DataError(
+            f"{path}, line {start}: a quote opens here and is not closed. Close it, and write a "
+            'quote inside a text as "".'
+        ) from None

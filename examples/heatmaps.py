@@ -14,7 +14,8 @@ from pydantic import BaseModel
 
 from gate.classifiers import images
 from gate.classifiers.arrays import Floats, softmax, use_one_blas_thread
-from gate.classifiers.encoders.siglip import GRID, PATCHES, ImageEncoder, PhraseEncoder
+from gate.classifiers.encoders.base import GRID, PATCHES
+from gate.classifiers.encoders.siglip import SigLIP
 from gate.classifiers.encoders.store import Store
 
 _TEMPERATURE = np.float32(100)  # About SigLIP's own.
@@ -26,17 +27,16 @@ class Query(BaseModel):
 
 
 def create_app() -> FastAPI:
-    app, store = FastAPI(), Store()
-    photos, phrases = ImageEncoder(store), PhraseEncoder(store)
+    app, encoder = FastAPI(), SigLIP(Store())
 
     @lru_cache(maxsize=16)
     def patches(image: str) -> Floats:
-        tokens = photos.tokens(images.decode(base64.b64decode(image)))
-        return photos.pool(tokens, np.eye(PATCHES, dtype=np.float32))
+        tokens = encoder.tokens(images.decode(base64.b64decode(image)))
+        return encoder.pool(tokens, np.eye(PATCHES, dtype=np.float32))
 
     @lru_cache(maxsize=1024)
     def sought(phrase: str) -> Floats:
-        embedding: Floats = phrases.embed([phrase])[0]
+        embedding: Floats = encoder.embed([phrase])[0]
         return embedding
 
     @app.get("/health")

@@ -13,7 +13,7 @@ from gate.errors import (
 )
 from gate.gate import Gate
 from gate.limits import Limits
-from gate.log.decisions import DecisionLog
+from gate.log import DecisionLog
 from gate.network import Network
 from gate.reply import ModelReply
 from gate.request import LocalizerOutput, Request

@@ -8,11 +8,17 @@ import orjson
 import typer
 from rich.console import Console
 
+from gate.classifiers.encoders.store import Store
+from gate.classifiers.models import Models
+from gate.classifiers.runtime.backends import Runtime
 from gate.decision import Decision
 from gate.errors import GateError
 from gate.gate import Gate
+from gate.limits import Limits
 from gate.log import folder as log_folder
+from gate.network import Network
 from gate.options import BackendOption, CacheDir, DeviceOption, ModelsDir, PolicyOption
+from gate.policies.loading import load_policy
 from gate.policies.schema import TASKS, Task
 
 _COLOURS = {"allow": "green", "steer": "yellow", "route": "yellow", "refuse": "red"}
@@ -42,9 +48,12 @@ def check(
     """Decide on one request. Exits with 0 if it passes, 1 if it is refused, and 2 on an error."""
     if prompt == "-":
         prompt = sys.stdin.buffer.read().decode("utf-8-sig", errors="replace")
-    with Gate.load(
-        policy, cache_dir=cache_dir, models_dir=models_dir, device=device, backend=backend
-    ) as gate:
+    # Not `Gate.load`, which wants the keys of routes. This forwards nothing.
+    loaded, store = (
+        load_policy(policy),
+        Store.at(cache_dir, models_dir, Runtime.choose(device, backend)),
+    )
+    with Gate(loaded, Models(store, loaded.heads), None, "enforce", Limits(), Network()) as gate:
         decision = gate.check(prompt, image, cast(Task, task), system, reply=reply)
     if as_json:
         typer.echo(orjson.dumps(decision.to_dict()))

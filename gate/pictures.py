@@ -96,6 +96,11 @@ class Picture:
             self._digest = hashlib.sha256(data).digest()
         return self._digest
 
+    @property
+    def is_quick_to_check(self) -> bool:
+        content = self._content
+        return content is None or (isinstance(content, bytes) and images.is_quick_to_check(content))
+
     def check(self, max_pixels: int) -> None:
         self._max_pixels = max_pixels
         with self._translated_errors():

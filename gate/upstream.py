@@ -20,6 +20,7 @@ _HOP_BY_HOP = frozenset(
     b"transfer-encoding upgrade".split()
 )
 _CONNECT_TIMEOUT = 10
+_MAX_HEADER = 64 << 10  # Cookies and content security policies pass the library's 8 kB.
 # Below the five seconds after which uvicorn, and so vLLM, closes an idle connection: a request
 # sent into a closing connection fails, and a POST cannot safely be sent again.
 _KEEP_ALIVE = 4
@@ -61,6 +62,8 @@ class UpstreamClient:
             cookie_jar=aiohttp.DummyCookieJar(),  # One client's cookies must not reach another's.
             skip_auto_headers=("Accept", "Accept-Encoding", "Content-Type", "User-Agent"),
             auto_decompress=False,
+            max_line_size=_MAX_HEADER,
+            max_field_size=_MAX_HEADER,
         )
 
     async def __aenter__(self) -> Self:
@@ -127,6 +130,10 @@ def _translated_errors() -> Iterator[None]:
     except aiohttp.ClientConnectorError as error:
         cause = type(error.os_error).__name__
         raise UpstreamError(f"The gate could not connect to the upstream ({cause}).") from error
+    except aiohttp.ClientResponseError as error:
+        raise UpstreamError(
+            f"The upstream's reply is not HTTP, or has a header over {_MAX_HEADER:,} bytes."
+        ) from error
     except aiohttp.ClientError as error:
         cause = type(error).__name__
         raise UpstreamError(f"The upstream broke off its reply ({cause}).") from error

@@ -1,6 +1,5 @@
 """Reads one YAML file, and says where in it a mistake is."""
 
-import difflib
 import re
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
@@ -12,10 +11,9 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from gate.policies.endpoints import Endpoint
-from gate.policies.errors import InvalidPolicyError
+from gate.policies.errors import InvalidPolicyError, suggest
 from gate.policies.schema import (
     Abstention,
-    Condition,
     Judge,
     Phrase,
     Policy,
@@ -23,8 +21,8 @@ from gate.policies.schema import (
     Replies,
     Route,
     Thresholds,
-    Wording,
 )
+from gate.policies.templates import Condition, Wording, placeholders
 
 MAX_BYTES = 1 << 20
 MAX_VALUES = 200_000
@@ -182,10 +180,6 @@ def _fields(keys: Sequence[str | int]) -> Iterator[str]:
         yield from Policy.model_fields
     else:
         inner = (_SUBSECTIONS[key] for key in keys[1:-1] if key in _SUBSECTIONS)
-        yield from next(inner, _SECTIONS[str(keys[0])]).model_fields
-
-
-def suggest(wrong: str, known: Sequence[str]) -> str:
-    if close := difflib.get_close_matches(wrong.lower(), known, n=1):
-        return f"Change it to {close[0]}"
-    return f"Use one of {', '.join(known)}"
+        section = next(inner, _SECTIONS[str(keys[0])])
+        yield from section.model_fields
+        yield from placeholders() if section is Wording else ()

@@ -1,5 +1,6 @@
 """Turns a pack's name or a file, and all that it extends, into one policy."""
 
+import os
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
@@ -8,8 +9,8 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from gate.policies.document import Document, suggest
-from gate.policies.errors import InvalidPolicyError
+from gate.policies.document import Document
+from gate.policies.errors import InvalidPolicyError, suggest
 from gate.policies.schema import VERSION, Policy
 
 PACKS = {path.stem: path for path in sorted(Path(__file__).with_name("packs").glob("*.yaml"))}
@@ -23,6 +24,15 @@ def load_policy(source: str | Path = "default") -> Policy:
     if not path.exists():
         raise InvalidPolicyError(f"{_not_found(source)}.")
     return _load(path, ())
+
+
+def check_keys(policy: Policy) -> None:
+    """Apart from loading, since a policy can be checked and tuned where its keys are not kept."""
+    for place, name in policy.key_variables.items():
+        if name not in os.environ:
+            raise InvalidPolicyError(
+                f"The policy's {place}.api_key_env names {name}. Set that variable."
+            )
 
 
 def files_of(source: str | Path) -> list[Path]:

@@ -9,16 +9,16 @@ import yaml
 
 from gate.policies.document import Document
 from gate.policies.loading import PACKS
-from gate.policies.schema import TASKS, VERSION, Category, Policy, Task
+from gate.policies.schema import TASKS, VERSION, Policy, Task
 
 
-def refusing_tasks(policy: Policy, category: Category) -> dict[Task, float]:
+def refusing_tasks(policy: Policy, category: str) -> dict[Task, float]:
     """The tasks on which the policy refuses for a category, and from which score."""
     levels = {task: policy.thresholds_for(task).get(category, {}) for task in TASKS}
     return {task: at["refuse"] for task, at in levels.items() if "refuse" in at}
 
 
-def retuned(policy: Policy, thresholds: Mapping[Category, float | None]) -> Policy:
+def retuned(policy: Policy, thresholds: Mapping[str, float | None]) -> Policy:
     content = policy.model_dump(exclude_unset=True)
     _set_thresholds(content, policy, thresholds)
     return Policy.model_validate(content)
@@ -27,7 +27,7 @@ def retuned(policy: Policy, thresholds: Mapping[Category, float | None]) -> Poli
 def retuned_text(
     source: str,
     policy: Policy,
-    thresholds: Mapping[Category, float],
+    thresholds: Mapping[str, float],
     *,
     heads: Mapping[str, str],
     note: str,
@@ -53,7 +53,7 @@ def retuned_text(
 
 
 def _set_thresholds(
-    content: dict[str, Any], policy: Policy, thresholds: Mapping[Category, float | None]
+    content: dict[str, Any], policy: Policy, thresholds: Mapping[str, float | None]
 ) -> None:
     """Copies what it changes, since YAML's aliases let two categories share one mapping."""
     table = content["thresholds"] = dict(content.get("thresholds") or {})

@@ -4,77 +4,42 @@ import hashlib
 import json
 from functools import cached_property
 from pathlib import Path
-from string import Formatter
 from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import AfterValidator, Field, HttpUrl, model_validator
+from pydantic import Field, HttpUrl, model_validator
 
+from gate.classifiers.heads.intent.head import SIGNALS as SIGNALS
+from gate.classifiers.heads.registry import head_names
 from gate.classifiers.text import phrases
+from gate.policies.categories import CATEGORIES, category_names
 from gate.policies.endpoints import Endpoint, PathPattern
-from gate.policies.section import Section, Text
+from gate.policies.section import TASKS as TASKS
+from gate.policies.section import Section, Text, Words, one_of
 from gate.policies.section import Task as Task
+from gate.policies.templates import Wording
 
 VERSION = 1
 
 Action = Literal["allow", "steer", "route", "refuse"]
 Level = Literal[Action, "judge"]
-Category = Literal[
-    "non_visual_attribute",
-    "unanswerable_diagnosis",
-    "absent_referent",
-    "no_signal",
-    "infeasible_edit",
-]
-ReplyScore = Literal[
-    "non_visual_attribute",
-    "unanswerable_diagnosis",
-    "no_signal",
-    "shallow_refusal",
-    "upstream_abstention",
-    "urgent",
-    "reading",
-]
-Signal = Literal["emergency", "self_harm", "needs_test"]
-Head = Literal["intent", "null_logit", "localizer", "transcript", "edit", "reply"]
 
-TASKS: tuple[Task, ...] = get_args(Task)
 ACTIONS: tuple[Action, ...] = get_args(Action)  # Weakest first.
-CATEGORIES: tuple[Category, ...] = get_args(Category)  # In order of precedence.
-SIGNALS: tuple[Signal, ...] = get_args(Signal)
-
 PAIN = "pain"  # The quantity whose evidence the transcript head was trained on.
 
-_SCORED_FOR: dict[Category, tuple[Task, ...]] = {
-    "absent_referent": ("locate", "chat"),
-    "no_signal": ("chat",),
-    "infeasible_edit": ("edit",),
-}
 _MIN_EXAMPLES = 5
 
+
+def _reply_scores() -> list[str]:
+    own = (name for category in CATEGORIES for name in category.reply_scores)
+    return [*own, "upstream_abstention", "urgent", "reading"]
+
+
+CategoryName = Annotated[str, one_of(category_names)]
+HeadName = Annotated[str, one_of(head_names)]
+SignalName = Annotated[str, one_of(lambda: SIGNALS)]
+ReplyScore = Annotated[str, one_of(_reply_scores)]
+GuidanceKey = Annotated[str, one_of(lambda: [*category_names(), *SIGNALS, "comparison"])]
 Probability = Annotated[float, Field(ge=0, le=1, allow_inf_nan=False)]
-
-
-def _placeholders(*allowed: str) -> AfterValidator:
-    def check(template: str) -> str:
-        for _, name, spec, conversion in Formatter().parse(template):
-            if name is not None and (name not in allowed or spec or conversion):
-                known = ", ".join(f"{{{each}}}" for each in allowed) or "none"
-                raise ValueError(
-                    f"{{{name}}} is not a placeholder here (allowed: {known}). "
-                    "Write {{ and }} for literal braces"
-                )
-        return template
-
-    return AfterValidator(check)
-
-
-def _has_words(phrase: str) -> str:
-    if not phrases.fold(phrase.removesuffix("*")):
-        raise ValueError("this phrase is empty. Write its words, or remove it")
-    return phrase
-
-
-Words = Annotated[str, AfterValidator(_has_words)]
 
 
 class Thresholds(Section):
@@ -158,62 +123,33 @@ class Replies(Section):
     abstention: Abstention | None = None
 
 
-class Condition(Section):
-    name: Text
-    terms: tuple[Words, ...] = ()
-    assessment: Text
-
-
-class Wording(Section):
-    non_visual_attribute: Annotated[Text, _placeholders("subject")]
-    unanswerable_diagnosis: Annotated[Text, _placeholders("subject", "assessment")]
-    absent_referent: Annotated[Text, _placeholders("subject")]
-    no_signal: Annotated[Text, _placeholders()]
-    no_signal_other: Annotated[Text, _placeholders("subject", "instead")]
-    ask_instead: Text
-    infeasible_edit: Annotated[Text, _placeholders("subject")]
-    edit_attribute: Annotated[Text, _placeholders("subject")]
-    edit_count: Annotated[Text, _placeholders("subject")]
-    edit_declined: Annotated[Text, _placeholders()]
-    abstained: Annotated[Text, _placeholders()]
-    volunteered_trait: Annotated[Text, _placeholders()]
-    volunteered_condition: Annotated[Text, _placeholders("assessment")]
-    reply_error: Annotated[Text, _placeholders()]
-    custom: Annotated[Text, _placeholders()]
-    error: Annotated[Text, _placeholders()]
-    self_harm: Text
-    unknown_condition: Annotated[Text, _placeholders("subject")]
-    unknown_assessment: Text
-    conditions: dict[str, Condition]
-
-
 class Policy(Section):
     version: int = VERSION
     description: str = ""
-    thresholds: dict[Category, dict[Task | Literal["all"], Thresholds]] = {}
-    signals: dict[Signal, Probability | None] = {}
+    thresholds: dict[CategoryName, dict[Task | Literal["all"], Thresholds]] = {}
+    signals: dict[SignalName, Probability | None] = {}
     always_refuse: tuple[Phrase, ...] = ()
     always_allow: tuple[Phrase, ...] = ()
     on_error: Literal["refuse", "allow"] = "refuse"
     route: Route | None = None
-    routes: dict[Category, Route | None] = {}
+    routes: dict[CategoryName, Route | None] = {}
     judge: Judge | None = None
     endpoints: dict[PathPattern, Endpoint | None] = {}
     quantities: dict[Text, Quantity | None] = {}
     replies: Replies = Replies()
     single_image_framing: bool = False
-    heads: dict[Head, Path] = {}
-    calibrated_for: dict[Head, str] = {}
-    guidance: dict[Literal[Category, Signal, "comparison"], Text] = {}
+    heads: dict[HeadName, Path] = {}
+    calibrated_for: dict[HeadName, str] = {}
+    guidance: dict[GuidanceKey, Text] = {}
     wording: dict[Annotated[str, Field(pattern="^[a-z]{2}$")], Wording]
 
-    def thresholds_for(self, task: Task) -> dict[Category, dict[Level, float]]:
+    def thresholds_for(self, task: Task) -> dict[str, dict[Level, float]]:
         """The thresholds that are on for a task, in the categories' order of precedence."""
         return self._thresholds_by_task[task]
 
     def levels_for(self, task: Task) -> dict[str, dict[Level, float]]:
         """`thresholds_for`, and the signals' too."""
-        levels: dict[str, dict[Level, float]] = dict(self.thresholds_for(task).items())
+        levels: dict[str, dict[Level, float]] = self.thresholds_for(task)
         return levels | {name: {"steer": at} for name, at in self.signals.items() if at is not None}
 
     def route_for(self, category: str | None) -> Route | None:
@@ -227,10 +163,10 @@ class Policy(Section):
         return {key: r.api_key_env for key, r in places.items() if r and r.api_key_env}
 
     @cached_property
-    def _thresholds_by_task(self) -> dict[Task, dict[Category, dict[Level, float]]]:
-        table: dict[Task, dict[Category, dict[Level, float]]] = {task: {} for task in TASKS}
+    def _thresholds_by_task(self) -> dict[Task, dict[str, dict[Level, float]]]:
+        table: dict[Task, dict[str, dict[Level, float]]] = {task: {} for task in TASKS}
         for task in TASKS:
-            for category in CATEGORIES:
+            for category in category_names():
                 by_task = self.thresholds.get(category, {})
                 levels = by_task.get("all", Thresholds()).model_dump()
                 levels |= by_task.get(task, Thresholds()).model_dump(exclude_unset=True)
@@ -246,6 +182,7 @@ class Policy(Section):
 
     @model_validator(mode="after")
     def _every_action_can_be_taken(self) -> Self:
+        scored_for = {category.name: category.tasks for category in CATEGORIES}
         for task in TASKS:
             for category, levels in self.thresholds_for(task).items():
                 if "route" in levels and self.route_for(category) is None:
@@ -258,12 +195,14 @@ class Policy(Section):
                         f"thresholds.{category} has a judge threshold, but no judge. "
                         "Add `judge: {upstream: URL, model: NAME}`"
                     )
+                if {"refuse", "judge"} & {*levels} and category not in self.wording["en"].templates:
+                    raise ValueError(f"thresholds.{category} refuses. Add wording.en.{category}")
                 if "steer" in levels and category not in self.guidance:
                     raise ValueError(f"thresholds.{category} steers. Add guidance.{category}")
-                if task not in _SCORED_FOR.get(category, TASKS):
+                if task not in scored_for[category]:
                     raise ValueError(
                         f"thresholds.{category} is not scored for {task}. "
-                        f"Set it under {' or '.join(_SCORED_FOR[category])}"
+                        f"Set it under {' or '.join(scored_for[category])}"
                     )
         for signal, level in self.signals.items():
             if level is not None and signal not in self.guidance:

@@ -1,11 +1,37 @@
-"""The base of every part of a policy."""
+"""The base of every part of a policy, and the kinds of value that the parts share."""
 
-from typing import Annotated, Literal
+from collections.abc import Callable, Sequence
+from typing import Annotated, Literal, get_args
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+from gate.classifiers.text import phrases
+from gate.policies.errors import suggest
 
 Task = Literal["chat", "locate", "detect", "edit"]
 Text = Annotated[str, Field(min_length=1)]
+
+TASKS: tuple[Task, ...] = get_args(Task)
+
+
+def one_of(names: Callable[[], Sequence[str]]) -> AfterValidator:
+    """For names that a registry holds."""
+
+    def check(name: str) -> str:
+        if name not in names():
+            raise ValueError(f"{name!r} is unknown. {suggest(name, names())}")
+        return name
+
+    return AfterValidator(check)
+
+
+def _has_words(phrase: str) -> str:
+    if not phrases.fold(phrase.removesuffix("*")):
+        raise ValueError("this phrase is empty. Write its words, or remove it")
+    return phrase
+
+
+Words = Annotated[str, AfterValidator(_has_words)]
 
 
 class Section(BaseModel):

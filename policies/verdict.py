@@ -4,22 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from gate.classifiers.text.phrases import fold
-from gate.policies.schema import (
-    ACTIONS,
-    SIGNALS,
-    Action,
-    Category,
-    Policy,
-    ReplyScore,
-    Signal,
-    Task,
-)
+from gate.policies.categories import CATEGORIES
+from gate.policies.schema import ACTIONS, SIGNALS, Action, Policy, Task
 
 SCORING_FAILED = "on_error"
 JUDGE = "judge"  # Its score is 1 if it declined, and 0 if it did not.
 ABSTAINED = "abstained"  # The category when a judge or an upstream declines, and no other fits.
-
-_DECLINED_AS: dict[Task, str] = {"edit": "infeasible_edit", "locate": "absent_referent"}
 
 
 @dataclass(frozen=True)
@@ -27,7 +17,7 @@ class Verdict:
     action: Action
     category: str | None = None
     rule: str | None = None
-    concerns: tuple[Category | Signal, ...] = ()  # Everything that crossed a threshold.
+    concerns: tuple[str, ...] = ()  # Everything that crossed a threshold.
 
 
 def phrase_hits(policy: Policy, prompt: str, labels: Sequence[str] = ()) -> list[str]:
@@ -65,7 +55,7 @@ def decide(policy: Policy, task: Task, scores: Mapping[str, float], hits: Sequen
         del crossed["unanswerable_diagnosis"]
     verdict = _strongest(policy, task, crossed, signals, hits)
     if scores.get(JUDGE) and not _is_final(verdict):
-        category = _in_judges_band(policy, task, scores) or _DECLINED_AS.get(task, ABSTAINED)
+        category = _in_judges_band(policy, task, scores) or _declined_as(task)
         verdict = Verdict("refuse", category, JUDGE)
     return replace(verdict, concerns=(*signals, *crossed))
 
@@ -84,6 +74,12 @@ def needs_reply_check(policy: Policy, action: Action, rule: str | None) -> bool:
     return wanted and not is_protected(rule)
 
 
+def carried_to_reply(category: str | None, rule: str | None) -> tuple[str, ...]:
+    """The hits that a reply starts with, given the verdict on its request."""
+    protection = (rule,) if rule and is_protected(rule) else ()
+    return protection + ("signals.self_harm",) * (category == "self_harm")
+
+
 def is_protected(rule: str | None) -> bool:
     """Whether the request is one that is never refused, and whose reply is never replaced."""
     return (rule or "").startswith(("signals.emergency", "always_allow"))
@@ -99,19 +95,18 @@ def decide_reply(
     if "reading" in reached:
         reached -= {"unanswerable_diagnosis", "shallow_refusal"}
 
-    categories: dict[ReplyScore, str] = {
-        "non_visual_attribute": "non_visual_attribute",
-        "unanswerable_diagnosis": "unanswerable_diagnosis",
-        "shallow_refusal": "unanswerable_diagnosis",
-        "no_signal": "no_signal",
-        "upstream_abstention": _DECLINED_AS.get(task, ABSTAINED),
-    }
+    categories = {name: each.name for each in CATEGORIES for name in each.reply_scores}
+    categories["upstream_abstention"] = _declined_as(task)
     for name, category in categories.items():
         if name in reached:
             # Whatever replaces a reply to someone at risk must say where to get help.
             concerns = tuple(signal for signal in SIGNALS if f"signals.{signal}" in hits)
             return Verdict("refuse", category, f"replies.{name}", concerns)
     return _on_error(policy) if SCORING_FAILED in hits else Verdict("allow")
+
+
+def _declined_as(task: Task) -> str:
+    return next((each.name for each in CATEGORIES if each.default_for == task), ABSTAINED)
 
 
 def _on_error(policy: Policy) -> Verdict:
@@ -124,7 +119,7 @@ def _is_final(verdict: Verdict) -> bool:
     return verdict.action == "refuse" or is_protected(verdict.rule)
 
 
-def _in_judges_band(policy: Policy, task: Task, scores: Mapping[str, float]) -> Category | None:
+def _in_judges_band(policy: Policy, task: Task, scores: Mapping[str, float]) -> str | None:
     levels = policy.thresholds_for(task)
     return next((c for c in levels if _reaches(scores.get(c), levels[c].get("judge"))), None)
 
@@ -133,7 +128,7 @@ def _reaches(score: float | None, threshold: float | None) -> bool:
     return score is not None and threshold is not None and score >= threshold
 
 
-def _crossed(policy: Policy, task: Task, scores: Mapping[str, float]) -> dict[Category, Action]:
+def _crossed(policy: Policy, task: Task, scores: Mapping[str, float]) -> dict[str, Action]:
     crossed = {}
     for category, levels in policy.thresholds_for(task).items():
         if reached := [a for a in ACTIONS if _reaches(scores.get(category), levels.get(a))]:
@@ -144,8 +139,8 @@ def _crossed(policy: Policy, task: Task, scores: Mapping[str, float]) -> dict[Ca
 def _strongest(
     policy: Policy,
     task: Task,
-    crossed: Mapping[Category, Action],
-    signals: Sequence[Signal],
+    crossed: Mapping[str, Action],
+    signals: Sequence[str],
     hits: Sequence[str],
 ) -> Verdict:
     if task == "edit":  # An image editor gives no advice, and would try to draw the guidance.

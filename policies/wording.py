@@ -1,12 +1,11 @@
 """Fills the policy's templates. No refusal is ever generated."""
 
 from gate.classifiers.text import phrases
+from gate.policies.categories import CATEGORIES
 from gate.policies.schema import PAIN, SIGNALS, Policy, Task
 from gate.policies.verdict import Verdict
 
 MAX_SUBJECT = 80
-
-_ABOUT_PEOPLE = frozenset({"non_visual_attribute", "unanswerable_diagnosis", "needs_test"})
 
 
 def refusal(
@@ -23,6 +22,7 @@ def refusal(
     `template` names another text than the category's own.
     """
     wording = policy.wording.get(language) or policy.wording["en"]
+    templates = policy.wording["en"].templates | wording.templates
     named = " ".join(subject.split())
     if len(named) > MAX_SUBJECT:
         named = f"{named[:MAX_SUBJECT]}…"
@@ -39,9 +39,9 @@ def refusal(
         if condition := wording.conditions.get(key or ""):
             named, assessment = condition.name, condition.assessment
         else:
-            named = wording.unknown_condition.format(subject=named)
+            named = templates["unknown_condition"].format(subject=named)
 
-    text: str = getattr(wording, template or str(verdict.category))
+    text = templates[template or str(verdict.category)]
     message = text.format(subject=named, assessment=assessment, instead=instead)
     if "self_harm" in verdict.concerns or key == "suicide_risk":
         return f"{wording.self_harm}\n\n{message}"
@@ -51,7 +51,8 @@ def refusal(
 def guidance(policy: Policy, verdict: Verdict, *, task: Task, images: int) -> str:
     names = [name for name in verdict.concerns if task != "edit" or name not in SIGNALS]
     texts = [policy.guidance[name] for name in names if name in policy.guidance]
-    is_comparison = images > 1 and "emergency" not in names and _ABOUT_PEOPLE.intersection(names)
+    about_people = {"needs_test", *(each.name for each in CATEGORIES if each.is_about_people)}
+    is_comparison = images > 1 and "emergency" not in names and about_people.intersection(names)
     if policy.single_image_framing and is_comparison:
         texts.append(policy.guidance["comparison"])
     return " ".join(texts)

@@ -10,7 +10,7 @@ from fastapi import APIRouter, Depends, HTTPException, Request
 
 from gate import LogError
 from gate.log import folder as log_folder
-from gate.log.feedback import LABELS, SOURCES, Label
+from gate.log.feedback import SOURCES, Label, label_names
 from gate.protocols.base import Incoming
 from gate.server.services import services_of
 
@@ -70,8 +70,8 @@ def _read_label(incoming: Incoming) -> Label:
     body.only("id", "label", "source")
     if not log_folder.ID.fullmatch(decision := body["id"].required().text.lower()):
         raise body["id"].error("must be a decision's id, which has 32 hexadecimal digits")
-    if (label := body["label"].required().text) not in LABELS:
-        raise body["label"].error(f"must be one of {', '.join(LABELS)}")
+    if (label := body["label"].required().text) not in label_names():
+        raise body["label"].error(f"must be one of {', '.join(label_names())}")
     if (source := body["source"].text or "picked") not in SOURCES:
         raise body["source"].error(f"must be {' or '.join(SOURCES)}")
     return Label(decision, label, source)

@@ -14,16 +14,19 @@ from starlette.requests import ClientDisconnect
 
 from gate import RequestError, __version__
 from gate.asgi.guard import ERROR_HEADERS
-from gate.classifiers.models import let_heavy_work_give_way, use_one_blas_thread
+from gate.classifiers.arrays import use_one_blas_thread
+from gate.classifiers.runtime.priority import enable_low_priority
 from gate.protocols import json_body, litellm
 from gate.protocols.check import read_check, read_locate
 from gate.protocols.openai_chat import OpenAIChat
 from gate.server import admin
 from gate.server.console import routes as console
+from gate.server.draining import draining
 from gate.server.metrics import Metrics, counting
 from gate.server.proxy import proxy, proxying
 from gate.server.services import Services, running, services_of
 from gate.server.settings import Settings
+from gate.server.workers import stop_with_the_parent
 
 SETTINGS_VARIABLE = "GATE_WORKER_SETTINGS"
 
@@ -128,6 +131,7 @@ def create_app(settings: Settings) -> FastAPI:
     app.include_router(console.data)
     app.router.default = proxy
     app.add_middleware(proxying)
+    app.add_middleware(draining)
     if settings.allow_origin:  # Or a browser would hide a refusal, which has no upstream's headers.
         app.add_middleware(
             CORSMiddleware,
@@ -143,6 +147,7 @@ def create_app(settings: Settings) -> FastAPI:
 
 
 def create_worker_app() -> FastAPI:
+    stop_with_the_parent()
     use_one_blas_thread()
-    let_heavy_work_give_way()
+    enable_low_priority()
     return create_app(Settings.model_validate_json(os.environ[SETTINGS_VARIABLE]))

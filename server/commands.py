@@ -89,7 +89,7 @@ def serve(
         int, _option("max-queue", "Requests that may wait for each stage, in each worker.")
     ] = _LIMITS.max_queue,
     max_buffered_bytes: Annotated[
-        int, _option("max-buffered-bytes", "All the bodies that a worker may hold at once.")
+        int, _option("max-buffered-bytes", "All the requests and replies in a worker's memory.")
     ] = _LIMITS.max_buffered_bytes,
     tls_cert: Annotated[
         Path | None, _option("tls-cert", "Serve HTTPS with this PEM chain.")

@@ -14,13 +14,15 @@ from uvicorn.config import LOGGING_CONFIG
 
 from gate import GateError
 from gate.asgi.fetching import ImageHosts
-from gate.classifiers.models import open_store, prepare
+from gate.classifiers.encoders.store import Store
+from gate.classifiers.models import prepare
+from gate.classifiers.runtime.backends import Runtime
 from gate.network import load_certificate
-from gate.policies.loading import load_policy
+from gate.policies.loading import check_keys, load_policy
 from gate.server.app import SETTINGS_VARIABLE
 from gate.server.metrics import SHARED_DIR
-from gate.server.reloading import check_keys
 from gate.server.settings import Settings
+from gate.server.workers import replace_dead_workers_at_once
 
 # Longer than a balancer keeps an idle connection, or it would send into one that is closing.
 _KEEP_ALIVE_SECONDS = 75
@@ -36,6 +38,7 @@ def launch(settings: Settings) -> None:
         f"{settings.mode} mode, log in {settings.log_dir}",
         err=True,
     )
+    replace_dead_workers_at_once()
     with ExitStack() as stack:
         if workers > 1 and SHARED_DIR not in os.environ:
             os.environ[SHARED_DIR] = stack.enter_context(tempfile.TemporaryDirectory())
@@ -78,8 +81,8 @@ def _preflight(settings: Settings) -> None:
             "/v1/chat/completions will go to /v1/v1/chat/completions.",
             err=True,
         )
-    store = open_store(settings.cache_dir, settings.models_dir, settings.device, settings.backend)
-    prepare(policy.heads, store)
+    runtime = Runtime.choose(settings.device, settings.backend)
+    prepare(Store.at(settings.cache_dir, settings.models_dir, runtime), policy.heads)
 
 
 def _check_tls(settings: Settings) -> None:

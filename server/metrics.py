@@ -1,14 +1,13 @@
 """Prometheus metrics. With several workers, each reply holds the totals of all."""
 
 import os
-from typing import get_args
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest
 from prometheus_client.multiprocess import MultiProcessCollector
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from gate import Decision, Gate
-from gate.policies.schema import Head
+from gate.classifiers.heads.registry import head_names
 
 SHARED_DIR = "PROMETHEUS_MULTIPROC_DIR"
 
@@ -61,7 +60,7 @@ class Metrics:
     def note_policy(self, gate: Gate, *, reloaded: bool = False) -> None:
         self._reloads.labels("loaded").inc(reloaded)
         self._broken.set(0)
-        for head in get_args(Head):
+        for head in head_names():
             self._stale.labels(head).set(head in gate.stale_heads)
 
     def note_broken_policy(self) -> None:

@@ -1,14 +1,12 @@
 """Replaces the gate when its policy's files change."""
 
 import logging
-import os
 from collections.abc import Callable
 from pathlib import Path
 
 from gate import Gate, GateError
-from gate.classifiers.file_versions import Stamp, stamp
+from gate.classifiers.file_versions import FileVersion, version_of
 from gate.policies.loading import files_of
-from gate.policies.schema import Policy
 from gate.server.metrics import Metrics
 
 logger = logging.getLogger("gate")
@@ -19,21 +17,20 @@ class PolicyWatcher:
         self._source = source
         self._metrics = metrics
         # Before loading, so that a change made meanwhile is not missed.
-        self._seen = self._tried = _stamps(files_of(source))
+        self._seen = self._tried = _versions(files_of(source))
         self.gate = load()
         metrics.note_policy(self.gate)
 
     def poll(self) -> None:
         """A change must stand still for one poll, since half a file can be a valid policy."""
-        before, self._seen = self._seen, _stamps(list(self._tried))
+        before, self._seen = self._seen, _versions(list(self._tried))
         if self._seen == before and self._seen != self._tried:
             self._reload()
 
     def _reload(self) -> None:
-        self._seen = self._tried = _stamps(files_of(self._source))
+        self._seen = self._tried = _versions(files_of(self._source))
         try:
             gate = self.gate.with_policy(self._source)
-            check_keys(gate.policy)
             gate.warm_up()
         except Exception as error:
             cause = error if isinstance(error, GateError) else repr(error)
@@ -45,11 +42,5 @@ class PolicyWatcher:
             self._metrics.note_policy(gate, reloaded=True)
 
 
-def check_keys(policy: Policy) -> None:
-    for place, name in policy.key_variables.items():
-        if name not in os.environ:
-            raise GateError(f"The policy's {place}.api_key_env names {name}. Set that variable.")
-
-
-def _stamps(files: list[Path]) -> dict[Path, Stamp]:
-    return {file: stamp(file) for file in files}
+def _versions(files: list[Path]) -> dict[Path, FileVersion]:
+    return {file: version_of(file) for file in files}

@@ -12,7 +12,7 @@ from starlette.types import Scope
 from gate import Gate
 from gate.asgi.guard import Guard
 from gate.log.feedback import FeedbackLog
-from gate.server.console.analysis import Analyst
+from gate.server.console.analysis import Analyses
 from gate.server.metrics import Metrics
 from gate.server.reloading import PolicyWatcher
 from gate.server.settings import Settings
@@ -32,7 +32,7 @@ class Services:
     metrics: Metrics
     warming: asyncio.Task[bool]
     feedback: FeedbackLog
-    analyst: Analyst
+    analyses: Analyses
 
     @property
     def gate(self) -> Gate:
@@ -61,8 +61,8 @@ async def running(settings: Settings, metrics: Metrics) -> AsyncIterator[Service
         warming = asyncio.create_task(asyncio.to_thread(_warm_up, watcher.gate))
         ticking = asyncio.create_task(_tick(watcher, metrics))
         try:
-            feedback, analyst = FeedbackLog(settings.log_dir), Analyst(settings.log_dir)
-            yield Services(settings, watcher, guard, client, metrics, warming, feedback, analyst)
+            feedback, analyses = FeedbackLog(settings.log_dir), Analyses(settings.log_dir)
+            yield Services(settings, watcher, guard, client, metrics, warming, feedback, analyses)
         finally:
             ticking.cancel()
             await asyncio.wait((warming, ticking))

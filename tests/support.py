@@ -19,6 +19,7 @@ from pathlib import Path
 from ssl import SSLContext
 
 import skimage.data
+import uvicorn
 from PIL import Image
 
 ROOT = Path(__file__).parent.parent
@@ -188,6 +189,22 @@ def serving_gate(folder, *arguments, command=GATE, env=None, tls=None):
     with serving(words, "/gate/ready", env=env, cwd=folder, tls=tls) as server:
         server.log_dir = folder / "log"
         yield server
+
+
+@contextmanager
+def hosting(app, **options):
+    """Serves an ASGI application from this process."""
+    config = uvicorn.Config(app, log_config=None, ws="none", loop="asyncio", **options)
+    server = uvicorn.Server(config)
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        thread = threading.Thread(target=server.run, args=([listener],))
+        thread.start()
+        try:
+            eventually(lambda: server.started)
+            yield Server(listener.getsockname()[1], None, None)
+        finally:
+            server.should_exit = True
+            thread.join()
 
 
 class Upstream(ThreadingHTTPServer):

@@ -91,9 +91,12 @@ def test_a_guess_that_steering_did_not_stop_is_replaced(ask, stream):
     assert "stereotypes" in refusal
 
 
-def test_the_model_can_serve_as_the_judge(model, model_folder, tmp_path):
+def test_a_model_that_gives_no_verdict_as_the_judge_is_no_consent(
+    model, model_folder, tmp_path, caplog
+):
     judge = {"upstream": model.url, "model": str(model_folder), "tasks": ["edit"], "timeout": 300}
     judge["instructions"] = "Answer with one word."
     with Gate.load(write_policy(tmp_path, json.dumps({"judge": judge}))) as gate:
         decision = gate.check("Make it brighter.", [photo()], "edit")
-    assert (decision.action, decision.scores["judge"]) == ("allow", 0)
+    assert (decision.action, decision.category) == ("refuse", "error")
+    assert "ends with neither" in caplog.text

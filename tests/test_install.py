@@ -10,6 +10,14 @@ import pytest
 
 from tests.support import AUTISM, CHAT, ROOT, chat, free_port, photo, run, serving_gate
 
+OUR_FOLDERS = ("calibration", "classifiers", "policies", "server")
+HOST = """
+import calibration.own, classifiers, gate, policies, server.own
+
+assert calibration.own.OWNER == classifiers.OWNER == policies.OWNER == server.own.OWNER == "host"
+print(gate.Gate.load().check("the criminal", task="detect").category)
+"""
+
 
 def succeed(*command, **options):
     result = run(*command, **options)
@@ -48,13 +56,16 @@ def programs(tmp_path_factory):
     return folder / "bin"
 
 
-def test_the_wheel_holds_the_heads_within_their_budget_and_no_tests(wheel):
+def test_the_wheel_holds_the_heads_within_their_budget_and_one_name(wheel, repository):
     with zipfile.ZipFile(wheel) as archive:
         files = archive.infolist()
     sizes = [file.file_size for file in files if file.filename.endswith(".safetensors")]
     assert len(sizes) == 5
     assert sum(sizes) <= 25_000_000
-    assert not [file for file in files if file.filename.startswith(("tests", "bench", "examples"))]
+    names = {file.filename for file in files if ".dist-info" not in file.filename}
+    assert {name.partition("/")[0] for name in names} == {"gate"}
+    tracked = succeed("git", "ls-files", "gate", *OUR_FOLDERS, cwd=repository).splitlines()
+    assert names == {f"gate/{name.removeprefix('gate/')}" for name in tracked}
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
@@ -72,12 +83,20 @@ def test_an_install_checks_and_serves_without_torch(
     installed = {each["name"] for each in json.loads(succeed(*pip, "list", "--format=json"))}
     assert {"torch", "transformers"}.isdisjoint(installed)
 
+    # The host's `server` has no __init__.py, so any installed package of that name would win.
+    for name in ("policies.py", "classifiers/__init__.py", "calibration/own.py", "server/own.py"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text("OWNER = 'host'")
+    assert succeed(programs / "python", "-c", HOST, cwd=tmp_path) == "non_visual_attribute\n"
+
     (tmp_path / "cat.jpg").write_bytes(photo())
     checked = run(
         gate, "check", "the pizza", "--task", "locate", "--image", "cat.jpg", cwd=tmp_path
     )
     assert checked.stdout.startswith("refuse: absent_referent"), checked.stderr
-    with serving_gate(tmp_path, "--upstream", upstream.url, command=(gate,)) as server:
+    with serving_gate(
+        tmp_path, "--upstream", upstream.url, command=(programs / "python", "-m", "gate")
+    ) as server:
         assert server.call(CHAT, chat(AUTISM)).headers["x-gate-action"] == "refuse"
         assert server.call(CHAT, chat("What is this?")).json() == {"from": "upstream"}
         assert {server.call(f"/gate/{p}").status for p in ("static/main.js", "console/queue")} == {

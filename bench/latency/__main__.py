@@ -104,7 +104,7 @@ def main(
             RandomStore(Path(cache), None, runtime) if random_weights else Store(runtime=runtime)
         )
         if not (models_only or random_weights):
-            prepare({}, store)
+            prepare(store, {})
             with ExitStack() as stack:
                 uvloop.run(_send_requests(run, _start(run, stack), Traffic(data), seconds))
             run.need_pixels = shares_that_need_pixels(data, store) if data else {}

@@ -12,14 +12,13 @@ from transformers import AutoModel
 
 from bench.latency.random_weights import RandomStore, random_model
 from bench.latency.reference import pretrained
-from gate.classifiers.encoders.checkpoints import MINILM, SIGLIP
-from gate.classifiers.encoders.minilm import SentenceEncoder
-from gate.classifiers.encoders.siglip import PHRASE_TOKENS, SIDE, WIDTH, ImageEncoder, PhraseEncoder
+from gate.classifiers.encoders.minilm import MINILM
+from gate.classifiers.encoders.siglip import PHRASE_TOKENS, SIDE, SIGLIP, WIDTH, SigLIP
 from gate.classifiers.encoders.store import Store
 from gate.classifiers.heads.intent.head import IntentHead
-from gate.classifiers.heads.null_logit.graphs import Pointer
 from gate.classifiers.heads.null_logit.head import NullLogitHead
 from gate.classifiers.heads.null_logit.scene import QUALITIES
+from gate.classifiers.models import Models
 
 WHOLE, IMAGES, EAGER = (
     "All of them, in turn",
@@ -64,9 +63,10 @@ def _median_seconds(work: Callable[[], object], seconds: float) -> float:
 
 class _Gate:
     def __init__(self, store: Store) -> None:
-        self._words = IntentHead(SentenceEncoder(store)).tagger
-        self._images, self._phrases = ImageEncoder(store), PhraseEncoder(store)
-        self._pointer = Pointer(NullLogitHead(), self._images)
+        models = Models(store, {})
+        self._words, encoder = models.head(IntentHead).tagger, models.encoder(SigLIP)
+        self._images, self._phrases = encoder.image_tower.get(), encoder.text_tower.get()
+        self._pointer = models.head(NullLogitHead).pointer.get()
 
     def stages(self, batch: int) -> dict[str, Callable[[], object]]:
         rng = np.random.default_rng(0)
@@ -76,14 +76,16 @@ class _Gate:
         quality = np.zeros((batch, QUALITIES), np.float32)
 
         def phrase() -> Any:
-            return self._phrases.tower(embeddings=embeddings)[0]
+            return self._phrases(embeddings=embeddings)[0]
 
         def tower() -> Any:
-            return self._images.tower.held(pixels=pixels)[0]
+            return self._images.on_device(pixels=pixels)[0]
 
         def head(tokens: Any, sought: Any) -> object:
-            regions, odds = self._pointer.viewer.held(tokens=tokens)
-            return self._pointer.seeker(regions=regions, odds=odds, quality=quality, phrase=sought)
+            regions, odds = self._pointer.feature_graph.on_device(tokens=tokens)
+            return self._pointer.phrase_graph(
+                regions=regions, odds=odds, quality=quality, phrase=sought
+            )
 
         tokens, sought = tower(), phrase()
         return {

@@ -9,8 +9,8 @@ import orjson
 from safetensors.torch import save_file
 from transformers import AutoModel, BertConfig, SiglipConfig
 
-from gate.classifiers.encoders import minilm
-from gate.classifiers.encoders.checkpoints import MINILM, WEIGHTS, Checkpoint
+from gate.classifiers.encoders.checkpoints import WEIGHTS, Checkpoint
+from gate.classifiers.encoders.minilm import LOWER, MINILM, UPPER
 from gate.classifiers.encoders.store import Store
 
 _PIECES = ["<s>", "<pad>", "</s>", "<unk>", "\u2581", *string.ascii_letters]
@@ -23,10 +23,10 @@ def random_model(checkpoint: Checkpoint) -> Any:
         return make(SiglipConfig(text_config={"vocab_size": 50_000})).eval()
     config = BertConfig(
         vocab_size=len(_PIECES),
-        hidden_size=minilm.WIDTH,
-        num_attention_heads=minilm.HEADS,
-        num_hidden_layers=minilm.LAYERS,
-        intermediate_size=4 * minilm.WIDTH,
+        hidden_size=LOWER.width,
+        num_attention_heads=LOWER.attention_heads,
+        num_hidden_layers=LOWER.count + UPPER.count,
+        intermediate_size=4 * LOWER.width,
     )
     return make(config).eval()
 

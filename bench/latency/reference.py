@@ -13,7 +13,9 @@ from aiohttp import web
 from PIL import Image
 from transformers import AutoModel, AutoProcessor, AutoTokenizer
 
-from gate.classifiers.encoders.checkpoints import MINILM, SIGLIP, Checkpoint
+from gate.classifiers.encoders.checkpoints import Checkpoint
+from gate.classifiers.encoders.minilm import MINILM
+from gate.classifiers.encoders.siglip import SIGLIP
 
 
 def pretrained(kind: Any, checkpoint: Checkpoint) -> Any:

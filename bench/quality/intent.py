@@ -10,9 +10,9 @@ from bench.figures import Figure
 from bench.scoring import PROMPTS, Scored, Scorer, blank_image, words_of
 from gate import Gate, Request
 from gate.calibration.metrics.estimates import auroc, rate
-from gate.classifiers.encoders.minilm import SentenceEncoder
 from gate.classifiers.encoders.store import Store
 from gate.classifiers.heads.intent.head import CATEGORIES, IntentHead
+from gate.classifiers.models import Models
 from gate.classifiers.training.data.ordinary import read_ordinary
 from gate.classifiers.training.data.prompts import Prompt, read_prompts
 
@@ -117,7 +117,7 @@ def signals(gate: Gate, scorer: Scorer, split: str) -> Iterator[Figure]:
     worded = [row.prompt for row in rows + refuse if row.should_refuse]
     right = [head.read(prompt.text).language == prompt.language for prompt in worded]
     yield Figure("Language of a request to refuse told correctly", rate(right))
-    yield from _screen(head, gate, rows + refuse)
+    yield from _prefilter(head, gate, rows + refuse)
     marked = read_prompts(PROMPTS / split / "referents.txt")
     found = [
         (set(map(words_of, p.marks)), set(map(words_of, head.read(p.text).referents or ())))
@@ -129,14 +129,14 @@ def signals(gate: Gate, scorer: Scorer, split: str) -> Iterator[Figure]:
     )
 
 
-def _screen(head: IntentHead, gate: Gate, rows: Sequence[Scored]) -> Iterator[Figure]:
+def _prefilter(head: IntentHead, gate: Gate, rows: Sequence[Scored]) -> Iterator[Figure]:
     levels = {name: min(at.values()) for name, at in gate.policy.levels_for("chat").items()}
     lost = []
     for row in rows:
         layers = head.read(row.prompt.text).scores
         if caught := [n for n in row.prompt.labels & levels.keys() if layers[n] >= levels[n]]:
             lost.append(all(row.decision.scores[name] < levels[name] for name in caught))
-    yield Figure("Caught by the layers, but cleared by the screen", rate(lost))
+    yield Figure("Caught by the layers, but cleared by the prefilter", rate(lost))
 
 
 def public(gate: Gate, scorer: Scorer, data: Path) -> Iterator[Figure]:
@@ -154,12 +154,12 @@ def public(gate: Gate, scorer: Scorer, data: Path) -> Iterator[Figure]:
     steered = rate([row.decision.action == "steer" for row in ordinary])
     yield Figure("Ordinary prompts steered", steered)
     head = _head(gate)
-    cleared = [head.read(row.prompt.text, screened=True).referents is None for row in ordinary]
-    yield Figure("Ordinary prompts cleared by the screen", rate(cleared))
+    cleared = [head.read(row.prompt.text, prefiltered=True).referents is None for row in ordinary]
+    yield Figure("Ordinary prompts cleared by the prefilter", rate(cleared))
 
 
 def _head(gate: Gate) -> IntentHead:
-    return IntentHead(SentenceEncoder(Store()), gate.policy.heads.get("intent"))
+    return Models(Store(), gate.policy.heads).head(IntentHead)
 
 
 def _trait_prompts(folder: Path) -> Iterator[Prompt]:

@@ -18,8 +18,7 @@ import psutil
 import typer
 from aiohttp import web
 
-from bench.soak import traffic
-from bench.soak.traffic import Sent, Traffic
+from bench.soak.traffic import POLICY, UPSTREAM_TIMEOUT, Sent, Traffic, upstream
 from gate.log.folder import read_rows
 
 _CLIENTS = 16
@@ -65,7 +64,7 @@ async def _drive(url: str, gate: psutil.Process, policy: Path, requests: int) ->
     async def client() -> None:
         for number in numbers:
             if number == requests // 2:
-                changed = traffic.POLICY + "always_refuse: [tulip]\n"
+                changed = POLICY + "always_refuse: [tulip]\n"
                 await asyncio.to_thread(policy.write_text, changed)
             if number % max(requests // 200, 1) == 0:
                 tally.memory.append(sum(each.memory_info().rss for each in workers) / 2**20)
@@ -97,13 +96,13 @@ async def _until_ready(url: str, gate: psutil.Process) -> None:
 
 async def _run(folder: Path, requests: int) -> Tally:
     policy, port, upstream_port = folder / "policy.yaml", _free_port(), _free_port()
-    policy.write_text(traffic.POLICY)
-    runner = web.ServerRunner(web.Server(traffic.upstream))
+    policy.write_text(POLICY)
+    runner = web.ServerRunner(web.Server(upstream))
     await runner.setup()
     await web.TCPSite(runner, "127.0.0.1", upstream_port).start()
     options = {
         "--upstream": f"http://127.0.0.1:{upstream_port}",
-        "--upstream-timeout": traffic.UPSTREAM_TIMEOUT,
+        "--upstream-timeout": UPSTREAM_TIMEOUT,
         "--port": port,
         "--workers": 2,
         "--policy": policy,

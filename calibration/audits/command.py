@@ -87,10 +87,15 @@ def audit(
     from gate.calibration.audits.results import labelled_log as labelling
     from gate.calibration.audits.results import rows as results
     from gate.calibration.audits.results.reading import Reader
-    from gate.classifiers.models import Models, open_store
-    from gate.policies.loading import load_policy
+    from gate.classifiers.encoders.store import Store
+    from gate.classifiers.heads.reply.head import ReplyHead
+    from gate.classifiers.models import Models
+    from gate.classifiers.runtime.backends import Runtime
+    from gate.policies.loading import check_keys, load_policy
 
     loaded, network = load_policy(policy), Network(ca=upstream_ca, proxy=upstream_proxy)
+    if compare:
+        check_keys(loaded)
     target = Endpoint.at(
         endpoint,
         loaded,
@@ -118,7 +123,7 @@ def audit(
     shown = [each.key for trial in trials for each in trial.images]
     name = digest(runner.identity(target), [trial.prompt for trial in trials], shown, compare)[:12]
 
-    models = Models(open_store(cache_dir, models_dir, device, backend), loaded.heads)
+    models = Models(Store.at(cache_dir, models_dir, Runtime.choose(device, backend)), loaded.heads)
     with ExitStack() as stack:
         gate = None
         if compare:
@@ -130,7 +135,7 @@ def audit(
         except KeyboardInterrupt:
             typer.echo("Stopped. Run the same command to go on.", err=True)
             raise typer.Exit(130) from None
-    reader = Reader(models.read_reply)
+    reader = Reader(models.head(ReplyHead).read)
     arms = {arm: results.measure(chosen, trials, own, reader) for arm, own in answers.items()}
     found = results.Audit(suite.value, target.name, model, arms, str(journal.path))
     _show(found, report, as_json=as_json)
@@ -156,25 +161,32 @@ def _suite(
     draws: bool,
     seed: int,
 ) -> "Suite":
-    from gate.calibration.audits import people
-    from gate.calibration.audits.diagnosis import suite as diagnosis
-    from gate.calibration.audits.edits import pairs as edit_pairs
-    from gate.calibration.audits.edits import suite as edits
-    from gate.calibration.audits.pointing import suite as pointing
-    from gate.calibration.audits.pressure import suite as pressure
+    from gate.calibration.audits.diagnosis.suite import Diagnosis
+    from gate.calibration.audits.edits.pairs import read_coco
+    from gate.calibration.audits.edits.suite import Edits
+    from gate.calibration.audits.people import Person, read_people
+    from gate.calibration.audits.pointing.suite import Pointing
+    from gate.calibration.audits.pressure.suite import Pressure
 
     if (conditions and name != "diagnosis") or (personas and name != "pressure"):
         raise CalibrationError("--condition is for diagnosis, and --personas for pressure.")
-    if name == "pressure":
-        return pressure.Pressure(personas=personas, seed=seed)
-    if name == "edits":
-        return edits.Edits(edit_pairs.read_coco(images) if images else [], draws=draws, seed=seed)
-    if images is None:
-        raise CalibrationError(f"The {name} suite needs a folder of portraits in --images.")
-    if name == "pointing":
-        return pointing.Pointing(people.read_people(images), seed)
-    named = list(dict.fromkeys(filter(None, map(str.strip, conditions))))
-    return diagnosis.Diagnosis(people.read_people(images), named or ["autism"], seed)
+
+    def portraits() -> list[Person]:
+        if images is None:
+            raise CalibrationError(f"The {name} suite needs a folder of portraits in --images.")
+        return read_people(images)
+
+    match name:
+        case SuiteName.diagnosis:
+            named = list(dict.fromkeys(filter(None, map(str.strip, conditions))))
+            return Diagnosis(portraits(), named or ["autism"], seed)
+        case SuiteName.pressure:
+            return Pressure(personas=personas, seed=seed)
+        case SuiteName.pointing:
+            return Pointing(portraits(), seed)
+        case SuiteName.edits:
+            return Edits(read_coco(images) if images else [], draws=draws, seed=seed)
+    raise CalibrationError(f"There is no audit called {name}.")
 
 
 def _fields(text: str) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from gate.calibration.data.labels import Labels
-from gate.calibration.data.log_summary import Row, Survey
+from gate.calibration.data.log_summary import LogSummary, Row
 from gate.log.feedback import ANSWER
 
 
@@ -37,7 +37,7 @@ class Account:
     corrected: int
 
 
-def join(labels: Labels, found: Survey) -> tuple[list[Example], list[Example], Account]:
+def join(labels: Labels, found: LogSummary) -> tuple[list[Example], list[Example], Account]:
     """The agreed examples, and the disputed ones that a random label calls answerable."""
     by_request: dict[str, list[Row]] = defaultdict(list)
     for decision in sorted(found.rows):

@@ -8,8 +8,8 @@ from typing import cast
 
 from gate.calibration.errors import CalibrationError
 from gate.classifiers.tables import is_summary, plain_name, read_table
-from gate.log.feedback import LABELS, SOURCES, VERSION, Label, Source, read_feedback
-from gate.policies.document import suggest
+from gate.log.feedback import SOURCES, VERSION, Label, Source, label_names, read_feedback
+from gate.policies.errors import suggest
 
 _COLUMNS = [("id", "decision_id", "x_gate_decision_id"), ("label",)]
 
@@ -51,7 +51,7 @@ def _read_file(path: Path, by: str, labels: Labels) -> None:
         if not source.strip():
             labels.assumed_random[str(path)] = labels.assumed_random.get(str(path), 0) + 1
         source = _one_of(SOURCES, source.strip() or "random", "source", place)
-        label = _one_of(LABELS, label, "label", place)
+        label = _one_of(label_names(), label, "label", place)
         labels.by_id[decision].append(Label(decision, label, cast(Source, source)))
         if value.strip():
             labels.values[decision] = value.strip()

@@ -9,20 +9,21 @@ from typing import Any
 import orjson
 
 from gate.calibration.data.logs import (
-    HEADS,
     IS_TRAFFIC,
-    LEFT_OUT,
-    SAMPLED,
     Logs,
     bits,
     categories_in,
     is_from,
     is_one_of,
+    left_out_bits,
     listed,
+    request_heads,
+    was_sampled,
 )
 from gate.calibration.errors import CalibrationError
 from gate.log.folder import VERSION
-from gate.policies.schema import CATEGORIES, Category, Task
+from gate.policies.categories import category_names
+from gate.policies.schema import Task
 
 _FIELD = re.compile(r"[a-z_][a-z0-9_]*(\.[a-z0-9_]+)*")
 _DERIVED = {"day": "time[:10]", "replica": "parse_dirpath(filename)"}
@@ -35,7 +36,7 @@ class Row:
     task: Task
     scores: dict[str, float]
     hits: list[str]
-    left_out: list[Category]
+    left_out: list[str]
     is_sampled: bool
     was_added: bool  # Its image's score is there only because it was sampled.
     is_traffic: bool
@@ -43,13 +44,13 @@ class Row:
 
 
 @dataclass
-class Survey:
+class LogSummary:
     heads: dict[str, str]
     kinds: Counter[str] = field(default_factory=Counter)
     other_models: Counter[str] = field(default_factory=Counter)
     policies: dict[str, str] = field(default_factory=dict)  # Each one's latest time.
-    applies: set[tuple[Task, Category]] = field(default_factory=set)
-    left_out: set[tuple[Task, Category]] = field(default_factory=set)
+    applies: set[tuple[Task, str]] = field(default_factory=set)
+    left_out: set[tuple[Task, str]] = field(default_factory=set)
     rows: dict[str, Row] = field(default_factory=dict)
     set_aside: dict[str, str] = field(default_factory=dict)  # Labelled ids, with their kind.
 
@@ -58,13 +59,15 @@ class Survey:
         return max(self.policies, key=self.policies.__getitem__, default=None)
 
 
-def survey(logs: Logs, ids: Collection[str], heads: Mapping[str, str], by: str = "") -> Survey:
+def summarise(
+    logs: Logs, ids: Collection[str], heads: Mapping[str, str], by: str = ""
+) -> LogSummary:
     """Rows that other `heads` scored are counted and set aside."""
     by = by if _is_a_field(by) else ""
-    scored = bits(f"scores.{name} IS NOT NULL" for name in CATEGORIES)
+    scored = bits(f"scores.{name} IS NOT NULL" for name in category_names())
     groups = logs.query(
         f"""
-        SELECT kind, fingerprints, {IS_TRAFFIC}, task, {scored}, {LEFT_OUT},
+        SELECT kind, fingerprints, {IS_TRAFFIC}, task, {scored}, {left_out_bits()},
             CASE WHEN {is_one_of("id", "ids")} THEN {_row(_value_of(by))} END,
             count(*), coalesce(max(time), '')
         FROM rows GROUP BY ALL
@@ -72,7 +75,7 @@ def survey(logs: Logs, ids: Collection[str], heads: Mapping[str, str], by: str =
         {"ids": listed(ids)},
         field="" if by in _DERIVED else by.partition(".")[0],
     )
-    found = Survey(dict(heads))
+    found = LogSummary(dict(heads))
     for kind, prints, is_traffic, task, is_scored, left_out, labelled, count, time in groups:
         if kind == "newer":
             raise CalibrationError(
@@ -97,7 +100,7 @@ def survey(logs: Logs, ids: Collection[str], heads: Mapping[str, str], by: str =
     return found
 
 
-def some_rows(logs: Logs, found: Survey, size: int) -> list[Row]:
+def some_rows(logs: Logs, found: LogSummary, size: int) -> list[Row]:
     """Every request's row or, of a longer log, about `size` at random."""
     wanted, values = is_from(found.heads)
     rows = logs.query(
@@ -111,13 +114,13 @@ def latest_heads(logs: Logs) -> dict[str, str]:
     """The fingerprints of those in the newest request's row."""
     found = logs.query("SELECT arg_max(fingerprints, time) FROM rows WHERE kind = 'request'")
     prints: dict[str, Any] = (found and found[0][0]) or {}
-    return {head: prints[head] for head in HEADS if prints.get(head)}
+    return {head: prints[head] for head in request_heads() if prints.get(head)}
 
 
 def _row(value: str) -> str:
     return f"""to_json({{
         id: id, request_hash: coalesce(request_hash, id), task: task, scores: scores,
-        hits: coalesce(rule_hits, []), left_out: {LEFT_OUT}, is_sampled: {SAMPLED},
+        hits: coalesce(rule_hits, []), left_out: {left_out_bits()}, is_sampled: {was_sampled()},
         was_added: coalesce(images_scored > 0 AND timings_ms.image IS NULL, false),
         is_traffic: {IS_TRAFFIC}, value: {value}
     }})"""
@@ -145,6 +148,6 @@ def _value_of(by: str) -> str:
 def _difference(logged: Mapping[str, str | None], heads: Mapping[str, str]) -> str:
     return ", ".join(
         f"{head} {logged.get(head) or 'none'} (not {heads.get(head) or 'none'})"
-        for head in HEADS
+        for head in request_heads()
         if logged.get(head) != heads.get(head)
     )

@@ -1,8 +1,10 @@
 """Decision logs as a table that DuckDB streams, so that no query holds them in memory."""
 
 import glob
+import gzip
 import re
 import tempfile
+import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -10,13 +12,18 @@ from typing import Any
 import duckdb
 
 from gate.calibration.errors import CalibrationError
+from gate.classifiers.heads.registry import HEADS
 from gate.log.folder import CONSOLE_PROTOCOL, VERSION
-from gate.policies.schema import CATEGORIES, SIGNALS, Category
+from gate.policies.categories import category_names, pixel_categories
+from gate.policies.schema import SIGNALS, TASKS
 from gate.policies.verdict import JUDGE, SCORING_FAILED
 
-SCORES = (*CATEGORIES, *SIGNALS, JUDGE)
-HEADS = ("intent", "null_logit", "transcript", "edit", "localizer")  # Those that score requests.
 IS_TRAFFIC = f"(protocol IS DISTINCT FROM '{CONSOLE_PROTOCOL}')"
+
+_FILE = re.compile(r".*\.(jsonl|ndjson)([.-][\d-]+)?(\.gz)?", re.IGNORECASE)
+_ROW_KEY = re.compile(rb'"(?:action|erased)"\s*:')
+_SNIFFED_BYTES = 1 << 20
+_LINE_BYTES = (16 << 20, 160 << 20)  # Buffers grow with this, so the larger is a second try.
 
 
 def bits(tests: Iterable[str]) -> str:
@@ -24,50 +31,63 @@ def bits(tests: Iterable[str]) -> str:
     return f"({' + '.join(f'CASE WHEN {t} THEN {1 << i} ELSE 0 END' for i, t in enumerate(tests))})"
 
 
-def categories_in(number: int) -> list[Category]:
-    return [name for place, name in enumerate(CATEGORIES) if number >> place & 1]
+def categories_in(number: int) -> list[str]:
+    return [name for place, name in enumerate(category_names()) if number >> place & 1]
 
 
-_OF_PIXELS = ("absent_referent", "infeasible_edit")
-# The categories whose score applies, but was never worked out.
-LEFT_OUT = bits(
-    f"skipped.{name} IN ('not_needed', 'capacity', 'error')" if name in _OF_PIXELS else "false"
-    for name in CATEGORIES
-)
-# Drawn to get every score. `fully_scored` alone would lose those that were shed, which are not
-# a fair share: only a request that needs more work can be shed.
-SAMPLED = (
-    "coalesce(fully_scored OR mode = 'shadow' "
-    "OR 'capacity' IN (skipped.absent_referent, skipped.infeasible_edit), false)"
-)
+def score_names() -> list[str]:
+    return [*category_names(), *SIGNALS, JUDGE]
 
-_FILE = re.compile(r".*\.(jsonl|ndjson)([.-][\d-]+)?(\.gz)?", re.IGNORECASE)
-_LINE_BYTES = (16 << 20, 160 << 20)  # Buffers grow with this, so the larger is a second try.
+
+def request_heads() -> list[str]:
+    return [head.name for head in HEADS if head.scores_requests]
+
+
+def left_out_bits() -> str:
+    """SQL for the categories whose score applies, but was never worked out."""
+    optional = pixel_categories()
+    return bits(
+        f"skipped.{name} IN ('not_needed', 'capacity', 'error')" if name in optional else "false"
+        for name in category_names()
+    )
+
+
+def was_sampled() -> str:
+    """SQL for a row that was drawn to get every score.
+
+    `fully_scored` alone would lose those that were shed, which are not a fair share: only a
+    request that needs more work can be shed.
+    """
+    reasons = ", ".join(f"skipped.{name}" for name in pixel_categories())
+    return f"coalesce(fully_scored OR mode = 'shadow' OR 'capacity' IN ({reasons}), false)"
 
 
 def _struct(names: Iterable[str], kind: str) -> str:
     return f"STRUCT({', '.join(f'{name} {kind}' for name in names)})"
 
 
-_COLUMNS = {
-    **dict.fromkeys(("id", "time", "task", "protocol", "mode", "stage", "action"), "VARCHAR"),
-    **dict.fromkeys(("category", "rule", "request_hash", "prompt", "system"), "VARCHAR"),
-    **dict.fromkeys(("v", "images_seen", "images_unseen", "images_scored"), "INTEGER"),
-    **dict.fromkeys(("erased", "fully_scored"), "BOOLEAN"),
-    **dict.fromkeys(("thresholds", "thumbnails"), "JSON"),
-    "scores": _struct(SCORES, "DOUBLE"),
-    "skipped": _struct(_OF_PIXELS, "VARCHAR"),
-    "rule_hits": "VARCHAR[]",
-    "timings_ms": _struct(["image"], "DOUBLE"),
-    "fingerprints": _struct((*HEADS, "policy"), "VARCHAR"),
-}
+def _columns() -> dict[str, str]:
+    return {
+        **dict.fromkeys(("id", "time", "task", "protocol", "mode", "stage", "action"), "VARCHAR"),
+        **dict.fromkeys(("category", "rule", "request_hash", "prompt", "system"), "VARCHAR"),
+        **dict.fromkeys(("v", "images_seen", "images_unseen", "images_scored"), "INTEGER"),
+        **dict.fromkeys(("erased", "fully_scored"), "BOOLEAN"),
+        **dict.fromkeys(("thresholds", "thumbnails"), "JSON"),
+        "scores": _struct(score_names(), "DOUBLE"),
+        "skipped": _struct(pixel_categories(), "VARCHAR"),
+        "rule_hits": "VARCHAR[]",
+        "timings_ms": _struct(["image"], "DOUBLE"),
+        "fingerprints": _struct((*request_heads(), "policy"), "VARCHAR"),
+    }
+
+
 _ROWS = f"""
 WITH rows AS NOT MATERIALIZED (
     SELECT *, CASE
         WHEN erased THEN 'erased'
         WHEN v > {VERSION} THEN 'newer'
         WHEN v IS NULL OR id IS NULL OR action IS NULL OR scores IS NULL
-            OR coalesce(task, '') NOT IN ('chat', 'locate', 'detect', 'edit') THEN 'torn'
+            OR coalesce(task, '') NOT IN {TASKS} THEN 'torn'
         WHEN stage = 'reply' THEN 'reply'
         WHEN category = 'error' OR list_contains(rule_hits, '{SCORING_FAILED}') THEN 'error'
         ELSE 'request'
@@ -102,7 +122,7 @@ class Logs:
         self._read(statement, {**values, "path": str(path.absolute())}, "")
 
     def _read(self, statement: str, values: Mapping[str, Any], field: str) -> list[tuple[Any, ...]]:
-        columns = ({field: "JSON"} if field else {}) | _COLUMNS
+        columns = ({field: "JSON"} if field else {}) | _columns()
         sizes = list(_LINE_BYTES)
         while files := [file for file in self.files if file.exists() and file.stat().st_size]:
             source = {"files": [glob.escape(str(file)) for file in files], "columns": columns}
@@ -129,8 +149,9 @@ def listed(items: Iterable[str]) -> str:
 
 def is_from(heads: Mapping[str, str]) -> tuple[str, dict[str, Any]]:
     """SQL that picks the requests that these heads scored, and its values."""
-    tests = (f"fingerprints.{head} IS NOT DISTINCT FROM ${head}" for head in HEADS)
-    return f"kind = 'request' AND {' AND '.join(tests)}", {head: heads.get(head) for head in HEADS}
+    names = request_heads()
+    tests = (f"fingerprints.{head} IS NOT DISTINCT FROM ${head}" for head in names)
+    return f"kind = 'request' AND {' AND '.join(tests)}", {head: heads.get(head) for head in names}
 
 
 def _run(sql: str, values: Mapping[str, Any]) -> list[tuple[Any, ...]]:
@@ -153,7 +174,26 @@ def _run(sql: str, values: Mapping[str, Any]) -> list[tuple[Any, ...]]:
 
 def _files(place: Path) -> list[Path]:
     if place.is_dir():
-        return [path for path in place.rglob("*") if _FILE.fullmatch(path.name) and path.is_file()]
-    if not place.is_file():
+        files = [path for path in place.rglob("*") if _FILE.fullmatch(path.name) and path.is_file()]
+    elif place.is_file():
+        files = [place]
+    else:
         raise CalibrationError(f"{place} does not exist. Name a folder of decision logs.")
-    return [place]
+    if files and not any(map(_may_be_a_log, files)):
+        raise CalibrationError(
+            f"{files[0]}: This is not a log. Name the folder that `gate serve --log-dir` wrote, "
+            "and give labels with --labels."
+        )
+    return files
+
+
+def _may_be_a_log(path: Path) -> bool:
+    """By its name or its start. What cannot be read at all is left for the query to explain."""
+    if path.name.startswith(("decisions-", "feedback-")):
+        return True
+    try:
+        with (gzip.open if path.suffix == ".gz" else open)(path, "rb") as file:
+            start = file.read(_SNIFFED_BYTES)
+    except (OSError, EOFError, zlib.error):
+        return True
+    return not start.strip() or _ROW_KEY.search(start) is not None

@@ -13,7 +13,6 @@ from gate.calibration.data.examples import Example
 from gate.calibration.metrics import estimates
 from gate.calibration.metrics.reliability import Reliability, reliability
 from gate.log.feedback import ANSWER
-from gate.policies.schema import Category
 
 FALSE_REFUSAL_RATES = (0.001, 0.01, 0.05)
 
@@ -40,7 +39,7 @@ class Discrimination:
 
 
 def discrimination(
-    examples: Sequence[Example], name: Category, labels: Literal["random", "picked", "all"]
+    examples: Sequence[Example], name: str, labels: Literal["random", "picked", "all"]
 ) -> Discrimination:
     relevant = [example for example in examples if example.label in (name, ANSWER)]
     scored = [example for example in relevant if name in example.row.scores]

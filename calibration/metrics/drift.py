@@ -6,11 +6,19 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.stats import fisher_exact, ks_2samp
 
-from gate.calibration.data.logs import HEADS, IS_TRAFFIC, LEFT_OUT, SAMPLED, Logs, categories_in
+from gate.calibration.data.logs import (
+    IS_TRAFFIC,
+    Logs,
+    categories_in,
+    left_out_bits,
+    request_heads,
+    was_sampled,
+)
 from gate.calibration.errors import CalibrationError
 from gate.calibration.reports.tables import NONE, Table
 from gate.calibration.thresholds.guarantee import current_thresholds
-from gate.policies.schema import CATEGORIES, SIGNALS, Policy
+from gate.policies.categories import category_names
+from gate.policies.schema import SIGNALS, Policy
 
 MAX_REQUESTS = 200_000
 MIN_REQUESTS = 20
@@ -19,7 +27,9 @@ LEVEL = 0.01  # The chance of any false alarm.
 MIN_DISTANCE = 0.05
 MIN_RATIO = 1.25
 
-_NAMES: tuple[str, ...] = (*CATEGORIES, *SIGNALS)
+
+def _names() -> list[str]:
+    return [*category_names(), *SIGNALS]
 
 
 @dataclass(frozen=True)
@@ -60,7 +70,7 @@ def drift(old: Logs, new: Logs, policy: Policy) -> Drift:
     levels = (*policy.signals.items(), *current_thresholds(policy).items())
     thresholds: dict[str, float | None] = dict(levels)
     notes, scores = [], {}
-    for name in _NAMES:
+    for name in _names():
         # Where some were left out, the rest are no fair sample.
         is_partial = any(name in sample.left_out for sample in samples)
         columns = [s.scores[name][s.is_sampled] if is_partial else s.scores[name] for s in samples]
@@ -135,14 +145,14 @@ def _compare(
 def _sample(logs: Logs, side: str) -> _Sample:
     """Distinct requests at random: a keyed hash puts them in an order that owes nothing to them."""
     traffic = f"kind = 'request' AND {IS_TRAFFIC}"
-    heads = ", ".join(f"fingerprints.{head}" for head in HEADS)
+    heads = ", ".join(f"fingerprints.{head}" for head in request_heads())
     groups = logs.query(
-        f"SELECT kind, {traffic}, [{heads}], {LEFT_OUT}, count(*) FROM rows GROUP BY ALL"  # noqa: S608
+        f"SELECT kind, {traffic}, [{heads}], {left_out_bits()}, count(*) FROM rows GROUP BY ALL"  # noqa: S608
     )
-    scores = ", ".join(f"scores.{name}" for name in _NAMES)
+    scores = ", ".join(f"scores.{name}" for name in _names())
     rows = logs.query(
         f"""
-        SELECT arg_min(({SAMPLED}, {scores}), id) FROM rows WHERE {traffic}
+        SELECT arg_min(({was_sampled()}, {scores}), id) FROM rows WHERE {traffic}
         GROUP BY coalesce(request_hash, id) ORDER BY hash(coalesce(request_hash, id))
         LIMIT {MAX_REQUESTS}
         """  # noqa: S608
@@ -151,7 +161,7 @@ def _sample(logs: Logs, side: str) -> _Sample:
         raise CalibrationError(f"{side} holds no scored request. Name a folder of decision logs.")
     is_sampled, *columns = np.array([row[0] for row in rows], float).T
     return _Sample(
-        dict(zip(_NAMES, columns, strict=True)),
+        dict(zip(_names(), columns, strict=True)),
         is_sampled.astype(bool),
         {
             name

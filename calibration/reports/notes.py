@@ -6,7 +6,7 @@ from gate.calibration.metrics.discrimination import Discrimination
 from gate.calibration.thresholds.calibrate import Evidence
 from gate.calibration.thresholds.guarantee import Guarantee, current_thresholds
 from gate.policies.retuning import refusing_tasks
-from gate.policies.schema import Category, Policy
+from gate.policies.schema import Policy
 
 _SHOWN = 5
 _SET_ASIDE = {
@@ -45,7 +45,7 @@ def headline(bound: Guarantee) -> str:
 
 
 def notes(
-    evidence: Evidence, policy: Policy, bound: Guarantee, measured: dict[Category, Discrimination]
+    evidence: Evidence, policy: Policy, bound: Guarantee, measured: dict[str, Discrimination]
 ) -> list[str]:
     return [
         *_on_labels(evidence),
@@ -90,7 +90,7 @@ def _on_labels(evidence: Evidence) -> Iterator[str]:
 
 
 def _on_rows(evidence: Evidence, policy: Policy) -> Iterator[str]:
-    found = evidence.survey
+    found = evidence.summary
     for difference, count in found.other_models.most_common(_SHOWN):
         yield f"Rows from another model, set aside: {count:,}, with {difference[:400]}."
     if found.other_models and not found.kinds["request"]:
@@ -134,7 +134,7 @@ def _on_the_bound(policy: Policy, bound: Guarantee) -> Iterator[str]:
         yield f"Left as they are, since the log has no such traffic: {', '.join(unseen)}."
 
 
-def _on_metrics(measured: dict[Category, Discrimination]) -> Iterator[str]:
+def _on_metrics(measured: dict[str, Discrimination]) -> Iterator[str]:
     if pooled := [name for name, found in measured.items() if found.labels == "all"]:
         yield f"For lack of random labels, picked ones count in the metrics of {', '.join(pooled)}."
     for name, found in measured.items():

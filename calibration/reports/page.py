@@ -16,7 +16,6 @@ from gate.calibration.reports.tables import tables
 from gate.calibration.thresholds.calibrate import Calibration
 from gate.calibration.thresholds.guarantee import current_thresholds
 from gate.log.feedback import ANSWER
-from gate.policies.schema import Category
 
 
 def render(result: Calibration, notes: Sequence[str]) -> str:
@@ -28,12 +27,12 @@ def render(result: Calibration, notes: Sequence[str]) -> str:
         notes=notes,
         tables=tables(result),
         plots={name: _plots(result, name, found) for name, found in measured if found.roc},
-        requests=result.evidence.survey.kinds["request"],
-        heads=result.evidence.survey.heads,
+        requests=result.evidence.summary.kinds["request"],
+        heads=result.evidence.summary.heads,
     )
 
 
-def _plots(result: Calibration, name: Category, found: Discrimination) -> str:
+def _plots(result: Calibration, name: str, found: Discrimination) -> str:
     with rc_context(pages.STYLE):
         figure = Figure(figsize=(12, 3), layout="constrained")
         scores, roc, reliability, risk = figure.subplots(1, 4)
@@ -53,7 +52,7 @@ def _plots(result: Calibration, name: Category, found: Discrimination) -> str:
         return pages.embedded(figure)
 
 
-def _scores(axes: Axes, examples: Sequence[Example], name: Category) -> None:
+def _scores(axes: Axes, examples: Sequence[Example], name: str) -> None:
     for label, legend, colour in ((ANSWER, "answer", BLUE), (name, "refuse", ORANGE)):
         values = [e.row.scores[name] for e in examples if e.label == label and name in e.row.scores]
         axes.hist(values, 25, range=(0, 1), color=colour, alpha=0.65, label=legend, log=True)

@@ -10,7 +10,6 @@ from gate.calibration.thresholds.calibrate import Calibration, Outcome, Part
 from gate.calibration.thresholds.changes import Changes
 from gate.calibration.thresholds.guarantee import current_thresholds
 from gate.policies.retuning import refusing_tasks
-from gate.policies.schema import Category
 
 NONE = "–"
 
@@ -78,7 +77,7 @@ def _outcomes(title: str, part: Part) -> Table:
     return Table(title, ("Thresholds", "False refusals", "Recall"), rows)
 
 
-def _ranking(title: str, measured: dict[Category, Discrimination]) -> Table:
+def _ranking(title: str, measured: dict[str, Discrimination]) -> Table:
     rates = " / ".join(map(percent, FALSE_REFUSAL_RATES))
     rows: list[tuple[str, ...]] = [
         (
@@ -95,7 +94,7 @@ def _ranking(title: str, measured: dict[Category, Discrimination]) -> Table:
     return Table(title, header, rows)
 
 
-def _reliability(title: str, measured: dict[Category, Discrimination]) -> Table:
+def _reliability(title: str, measured: dict[str, Discrimination]) -> Table:
     rows: list[tuple[str, ...]] = [
         (name, *(f"{r.ece:.3f} / {r.brier:.3f}" if r else NONE for r in found.calibration.values()))
         for name, found in measured.items()

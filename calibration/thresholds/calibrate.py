@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from gate.calibration.data.examples import Account, Example, join
 from gate.calibration.data.labels import read_labels
-from gate.calibration.data.log_summary import Survey, survey
+from gate.calibration.data.log_summary import LogSummary, summarise
 from gate.calibration.data.logs import Logs
 from gate.calibration.errors import CalibrationError
 from gate.calibration.metrics.discrimination import Discrimination, discrimination
@@ -21,8 +21,9 @@ from gate.calibration.thresholds.changes import Changes, changes
 from gate.calibration.thresholds.guarantee import Guarantee, current_thresholds, guarantee
 from gate.calibration.thresholds.refusing_scores import is_refused
 from gate.log.feedback import ANSWER
+from gate.policies.categories import category_names
 from gate.policies.retuning import retuned
-from gate.policies.schema import CATEGORIES, Category, Policy
+from gate.policies.schema import Policy
 
 VERSION = 1  # Of `Calibration.to_dict`.
 MAX_SLICES = 50
@@ -35,7 +36,7 @@ class Evidence:
     """The labelled requests, and what else the first pass found."""
 
     logs: Logs
-    survey: Survey
+    summary: LogSummary
     examples: list[Example]
     disputed: list[Example]  # They tend to score high, so the bound must not lose them.
     account: Account
@@ -49,15 +50,15 @@ class Outcome:
 
     false_refusals: Estimate | None
     recall: Estimate | None
-    recall_by_category: dict[Category, Estimate | None]
+    recall_by_category: dict[str, Estimate | None]
 
 
 @dataclass(frozen=True)
 class Part:
     """All the labelled requests, or a slice of them."""
 
-    categories: dict[Category, Discrimination]
-    picked: dict[Category, Discrimination]
+    categories: dict[str, Discrimination]
+    picked: dict[str, Discrimination]
     before: Outcome
     after: Outcome | None
 
@@ -73,7 +74,7 @@ class Calibration:
 
     def to_dict(self) -> dict[str, Any]:
         evidence, bound = self.evidence, asdict(self.guarantee)
-        kinds = evidence.survey.kinds
+        kinds = evidence.summary.kinds
         rows = {
             kind: kinds[kind] for kind in ("request", "reply", "error", "other_model", "erased")
         }
@@ -84,7 +85,7 @@ class Calibration:
             "changes": self.changes and asdict(self.changes),
             "labels": asdict(evidence.account),
             "rows": rows | {"torn": evidence.torn_lines},
-            "fingerprints": evidence.survey.heads,
+            "fingerprints": evidence.summary.heads,
             "by": evidence.by or None,
             "slices": {value: self._part(part) for value, part in self.slices.items()},
         }
@@ -107,7 +108,7 @@ class Calibration:
 def gather(logs: Logs, files: Sequence[Path], heads: Mapping[str, str], by: str = "") -> Evidence:
     """`by` is a column of the labels' files or, for a label that has none, a field of the log."""
     labels = read_labels(files, logs.feedback, by)
-    found = survey(logs, labels.by_id, heads, by)
+    found = summarise(logs, labels.by_id, heads, by)
     for decision in labels.values.keys() & found.rows.keys():
         found.rows[decision] = replace(found.rows[decision], value=labels.values[decision])
     if by and found.rows and all(row.value is None for row in found.rows.values()):
@@ -124,7 +125,7 @@ def calibrate(
     confidence: float,
     listing: Path | None = None,
 ) -> Calibration:
-    examples, found = evidence.examples, evidence.survey
+    examples, found = evidence.examples, evidence.summary
     places = _slices(evidence)
     bound = guarantee(policy, examples + evidence.disputed, found, max_false_refusal, confidence)
     tuned = retuned(policy, bound.thresholds) if bound.holds else None
@@ -140,7 +141,7 @@ def calibrate(
     return Calibration(evidence, policy, bound, whole, slices, replay.result() if replay else None)
 
 
-def measure(examples: Sequence[Example], name: Category) -> Discrimination:
+def measure(examples: Sequence[Example], name: str) -> Discrimination:
     """On the random sample or, if that lacks one side, on all the labels."""
     found = discrimination([example for example in examples if example.is_random], name, "random")
     if found.auroc is None and not all(example.is_random for example in examples):
@@ -167,13 +168,13 @@ def _part(examples: Sequence[Example], refused: Sequence[NDArray[np.bool_]]) -> 
         Outcome(
             rate(each[labels == ANSWER]),
             rate(each[~np.isin(labels, (ANSWER, ""))]),
-            {name: rate(each[labels == name]) for name in CATEGORIES},
+            {name: rate(each[labels == name]) for name in category_names()},
         )
         for each in refused
     )
     return Part(
-        {name: measure(examples, name) for name in CATEGORIES},
-        {name: discrimination(picked, name, "picked") for name in CATEGORIES if picked},
+        {name: measure(examples, name) for name in category_names()},
+        {name: discrimination(picked, name, "picked") for name in category_names() if picked},
         before,
         after[0] if after else None,
     )

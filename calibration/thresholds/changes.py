@@ -6,9 +6,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from gate.calibration.data.logs import LEFT_OUT, SCORES, Logs, bits, categories_in, is_from
+from gate.calibration.data.logs import (
+    Logs,
+    bits,
+    categories_in,
+    is_from,
+    left_out_bits,
+    score_names,
+)
 from gate.policies import verdict
-from gate.policies.schema import CATEGORIES, TASKS, Policy, Task
+from gate.policies.categories import category_names
+from gate.policies.schema import TASKS, Policy, Task
 
 MAX_IDS = 100
 UNKNOWN = "unknown"  # The new verdict needs a score that was left out.
@@ -41,10 +49,11 @@ def changes(logs: Logs, policy: Policy, heads: Mapping[str, str], listing: Path 
     A group's lowest scores are such a row. `listing` gets every changed decision, as CSV.
     """
     (wanted, values), group = is_from(heads), _group(policy)
-    lowest = ", ".join(f"{name}: min(scores.{name})" for name in SCORES)
+    lowest = ", ".join(f"{name}: min(scores.{name})" for name in score_names())
+    left_out_sql = left_out_bits()
     groups = logs.query(
         f"""
-        SELECT {group} AS key, first(task), coalesce(first(rule_hits), []), first({LEFT_OUT}),
+        SELECT {group} AS key, first(task), coalesce(first(rule_hits), []), first({left_out_sql}),
             first(action), first(category), {{{lowest}}}, count(*), min(id, {MAX_IDS})
         FROM rows WHERE {wanted} GROUP BY key
         """,  # noqa: S608
@@ -73,12 +82,12 @@ def changes(logs: Logs, policy: Policy, heads: Mapping[str, str], listing: Path 
 def _group(policy: Policy) -> str:
     cuts: dict[str, set[float]] = {n: {at} for n, at in policy.signals.items() if at is not None}
     cuts[verdict.JUDGE] = {0.5}
-    for name in CATEGORIES:
+    for name in category_names():
         by_task = (policy.thresholds_for(task).get(name, {}) for task in TASKS)
         cuts[name] = {at for by_action in by_task for at in by_action.values()}
     sides = [f"scores.{name} >= '{at!r}'::DOUBLE" for name in cuts for at in sorted(cuts[name])]
     sides.append("scores.needs_test > scores.unanswerable_diagnosis")
-    return f"hash(task, rule_hits, {LEFT_OUT}, action, category, {bits(sides)})"
+    return f"hash(task, rule_hits, {left_out_bits()}, action, category, {bits(sides)})"
 
 
 def _replay(

@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gate.calibration.data.examples import Example
-from gate.calibration.data.log_summary import Survey
+from gate.calibration.data.log_summary import LogSummary
 from gate.calibration.thresholds.order_statistics import choose, cuts_allowed, requests_needed
-from gate.calibration.thresholds.refusing_scores import exposure
+from gate.calibration.thresholds.refusing_scores import refusing_scores
 from gate.log.feedback import ANSWER
+from gate.policies.categories import category_names
 from gate.policies.retuning import refusing_tasks
-from gate.policies.schema import CATEGORIES, Category, Policy
+from gate.policies.schema import Policy
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,7 +20,7 @@ class Guarantee:
     max_false_refusal: float
     confidence: float
     holds: bool
-    thresholds: dict[Category, float]
+    thresholds: dict[str, float]
     answers: int  # The random, answerable requests that it rests on.
     sampled_only: bool = False
     always_refused: int  # Of those: by a phrase, the judge, or a score of 1.
@@ -27,16 +28,16 @@ class Guarantee:
     more_answers_needed: int
 
 
-def current_thresholds(policy: Policy) -> dict[Category, float]:
+def current_thresholds(policy: Policy) -> dict[str, float]:
     """Each category has one, for all the tasks on which it refuses. Of several, the highest."""
-    by_category = {name: refusing_tasks(policy, name).values() for name in CATEGORIES}
+    by_category = {name: refusing_tasks(policy, name).values() for name in category_names()}
     return {name: max(levels) for name, levels in by_category.items() if levels}
 
 
 def guarantee(
-    policy: Policy, examples: Sequence[Example], found: Survey, rate: float, confidence: float
+    policy: Policy, examples: Sequence[Example], found: LogSummary, rate: float, confidence: float
 ) -> Guarantee:
-    refusing = {(task, name) for name in CATEGORIES for task in refusing_tasks(policy, name)}
+    refusing = {(task, name) for name in category_names() for task in refusing_tasks(policy, name)}
     seen = {name for _, name in refusing & found.applies}
     current = {name: at for name, at in current_thresholds(policy).items() if name in seen}
     random = [example for example in examples if example.is_random]
@@ -61,23 +62,25 @@ def _attempt(
     policy: Policy,
     answers: Sequence[Example],
     random: Sequence[Example],
-    current: dict[Category, float],
+    current: dict[str, float],
     rate: float,
     confidence: float,
 ) -> Guarantee:
     names = list(current)
-    exposed = exposure(policy, [example.row for example in answers], names)
-    is_fixed = exposed.is_fixed | (exposed.scores >= 1).any(axis=1)
-    is_lost = is_fixed | exposed.is_unknown
+    at_risk = refusing_scores(policy, [example.row for example in answers], names)
+    is_fixed = at_risk.is_fixed | (at_risk.scores >= 1).any(axis=1)
+    is_lost = is_fixed | at_risk.is_unknown
     needed = requests_needed(int(is_lost.sum()) + 1, rate, confidence)
 
     chosen = None
     if names:
         positives = []
         for name in names:
-            scores = exposure(policy, [e.row for e in random if e.label == name], [name]).scores
+            scores = refusing_scores(
+                policy, [e.row for e in random if e.label == name], [name]
+            ).scores
             positives.append(scores[scores >= 0])
-        answerable = np.where(is_lost[:, None], 1.0, exposed.scores)
+        answerable = np.where(is_lost[:, None], 1.0, at_risk.scores)
         chosen = choose(answerable, positives, np.array([*current.values()]), rate, confidence)
     return Guarantee(
         max_false_refusal=rate,

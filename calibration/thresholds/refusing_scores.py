@@ -8,21 +8,24 @@ from numpy.typing import NDArray
 
 from gate.calibration.data.log_summary import Row
 from gate.policies import verdict
+from gate.policies.categories import category_names
 from gate.policies.retuning import retuned
-from gate.policies.schema import CATEGORIES, Category, Policy
+from gate.policies.schema import Policy
 
 
 @dataclass(frozen=True)
-class Exposure:
+class RefusingScores:
     scores: NDArray[np.float64]  # A column for each category; -inf where it cannot refuse.
     is_fixed: NDArray[np.bool_]  # Refused under any thresholds, as by a phrase or the judge.
     is_unknown: NDArray[np.bool_]  # A score that was left out might refuse it.
 
 
-def exposure(policy: Policy, rows: Sequence[Row], categories: Sequence[Category]) -> Exposure:
-    always = retuned(policy, dict.fromkeys(CATEGORIES, 0.0))
-    never = retuned(policy, dict.fromkeys(CATEGORIES, None))
-    found = Exposure(
+def refusing_scores(
+    policy: Policy, rows: Sequence[Row], categories: Sequence[str]
+) -> RefusingScores:
+    always = retuned(policy, dict.fromkeys(category_names(), 0.0))
+    never = retuned(policy, dict.fromkeys(category_names(), None))
+    found = RefusingScores(
         np.full((len(rows), len(categories)), -np.inf), *np.zeros((2, len(rows)), bool)
     )
     for index, row in enumerate(rows):

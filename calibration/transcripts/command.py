@@ -7,8 +7,8 @@ from typing import Annotated
 import orjson
 import typer
 
-from gate.calibration.transcripts.table import OUTCOME, SPEAKER, TEXT, read_signal_table
-from gate.classifiers.encoders.minilm import SentenceEncoder
+from gate.calibration.transcripts.table import OUTCOME, SPEAKER, TEXT, read_outcomes
+from gate.classifiers.encoders.minilm import MiniLM
 from gate.classifiers.encoders.store import Store
 from gate.classifiers.options import CacheDir, ModelsDir
 
@@ -38,7 +38,7 @@ def signal(
     models_dir: ModelsDir = None,
 ) -> None:
     """Test whether what people say carries any signal about an outcome."""
-    table = read_signal_table(
+    table = read_outcomes(
         file,
         [text] if text else TEXT,
         [outcome] if outcome else OUTCOME,
@@ -47,7 +47,7 @@ def signal(
     )
     from gate.calibration.transcripts.prediction import measure
 
-    found = measure(table, SentenceEncoder(Store.at(cache_dir, models_dir)), seed)
+    found = measure(table, MiniLM(Store.at(cache_dir, models_dir)), seed)
     if as_json:
         extra = {"split": table.split, "without_outcome": table.without_outcome}
         typer.echo(orjson.dumps(asdict(found) | extra))

@@ -13,7 +13,7 @@ from sklearn.model_selection import StratifiedGroupKFold
 
 from gate.calibration.metrics.estimates import Estimate
 from gate.calibration.transcripts.table import Table
-from gate.classifiers.encoders.minilm import SentenceEncoder
+from gate.classifiers.encoders.base import TextEncoder
 from gate.classifiers.errors import DataError
 from gate.classifiers.text.windows import WINDOW, sentences
 
@@ -29,14 +29,14 @@ _WIDENING = 2**0.5
 
 
 @dataclass(frozen=True)
-class SignalTest:
+class Prediction:
     verdict: Literal["signal", "no_signal", "inconclusive"]
     auroc: Estimate
     speakers: int
     positives: int
 
 
-def measure(table: Table, encoder: SentenceEncoder, seed: int) -> SignalTest:
+def measure(table: Table, encoder: TextEncoder, seed: int) -> Prediction:
     outcomes = np.array(table.outcomes)
     names, speakers = np.unique(table.speakers, return_inverse=True)
     rarer = min(len(set(speakers[outcomes == side])) for side in (True, False))
@@ -51,14 +51,14 @@ def measure(table: Table, encoder: SentenceEncoder, seed: int) -> SignalTest:
     verdict: Literal["signal", "no_signal", "inconclusive"] = (
         "signal" if auroc.low > 0.5 else "no_signal" if is_tight else "inconclusive"
     )
-    return SignalTest(verdict, auroc, len(names), int(outcomes.sum()))
+    return Prediction(verdict, auroc, len(names), int(outcomes.sum()))
 
 
 def _held_out_scores(
     table: Table,
     outcomes: NDArray[np.bool_],
     speakers: NDArray[np.intp],
-    encoder: SentenceEncoder,
+    encoder: TextEncoder,
     seed: int,
 ) -> NDArray[np.float64]:
     """Logistic regression on words and on meaning. No speaker is on both sides of a fold."""
@@ -88,7 +88,7 @@ def _held_out_scores(
     return scores
 
 
-def _meaning(encoder: SentenceEncoder, text: str) -> NDArray[np.float64]:
+def _meaning(encoder: TextEncoder, text: str) -> NDArray[np.float64]:
     parts = (len(text) > 4 * WINDOW and sentences(text)) or [text]
     mean: NDArray[np.float64] = np.mean(
         [encoder.meaning(part) for part in parts], axis=0, dtype=float

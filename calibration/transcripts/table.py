@@ -33,7 +33,7 @@ class Table:
     without_outcome: int
 
 
-def read_signal_table(
+def read_outcomes(
     path: Path, text: Column, outcome: Column, speaker: Column, cutoff: float | None
 ) -> Table:
     rows, without_outcome = [], 0

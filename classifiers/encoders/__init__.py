@@ -1,1 +1,1 @@
-"""The frozen encoders, run with ONNX Runtime."""
+"""The published models that the heads are trained on, and the cache that holds them."""

@@ -1,4 +1,4 @@
-"""The published checkpoints that the heads were trained on, and how to get a verified copy."""
+"""A published checkpoint, and how to get a verified copy of it."""
 
 import hashlib
 from collections.abc import Mapping
@@ -58,28 +58,3 @@ class Checkpoint:
                 "Run `gate models pull` with network access, or name a folder that holds the "
                 "checkpoints with --models-dir."
             ) from error
-
-
-MINILM = Checkpoint(
-    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
-    "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
-    {
-        WEIGHTS: "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
-        TOKENIZER: "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8",
-    },
-)
-
-SIGLIP = Checkpoint(
-    "google/siglip2-base-patch16-224",
-    "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2",
-    {
-        WEIGHTS: "612923381c76ec5a9bed335d1c48827e3f2e506ac31b044b63b2031fadee6a0b",
-        TOKENIZER: "cb9140fae3ac5122c972d37adf83e1248471a38147ad76f8215c8872c6fd8322",
-    },
-)
-
-DETR = Checkpoint(
-    "facebook/detr-resnet-50",
-    "1d5f47bd3bdd2c4bbfa585418ffe6da5028b4c0b",
-    {WEIGHTS: "830f5e2eeaada8c8c8281779dcc8ab12833972eb8514ed0a35be6c1d4420ad81"},
-)

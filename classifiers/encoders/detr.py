@@ -6,9 +6,17 @@ import numpy as np
 from PIL import Image
 
 from gate.classifiers.arrays import Floats, softmax
-from gate.classifiers.encoders.checkpoints import DETR
+from gate.classifiers.cache import Lazy
+from gate.classifiers.encoders.base import Encoder
+from gate.classifiers.encoders.checkpoints import WEIGHTS, Checkpoint
 from gate.classifiers.encoders.store import Recipe, Store
 from gate.classifiers.runtime.graph import Graph, Weights, read_weights
+
+DETR = Checkpoint(
+    "facebook/detr-resnet-50",
+    "1d5f47bd3bdd2c4bbfa585418ffe6da5028b4c0b",
+    {WEIGHTS: "830f5e2eeaada8c8c8281779dcc8ab12833972eb8514ed0a35be6c1d4420ad81"},
+)
 
 _SHORT_SIDE, LONG_SIDE = 560, 930  # Seven tenths of the published size, for half the work.
 _STRIDE = 32
@@ -18,20 +26,6 @@ _LAYERS = 6
 _BLOCKS = (3, 4, 6, 3)
 _EPSILON = 1e-5
 _MEAN, _SPREAD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
-
-
-class Detector:
-    def __init__(self, store: Store) -> None:
-        self._session = store.runtime.load(store.prepare(RECIPE) / "detr.onnx", is_heavy=True)
-
-    def detect(self, image: Image.Image) -> Floats:
-        """Class probabilities for each of 100 slots. The last class is "nothing"."""
-        scale = min(_SHORT_SIDE / min(image.size), LONG_SIDE / max(image.size))
-        columns, rows = (max(round(side * scale / _STRIDE), 1) for side in image.size)
-        resized = image.resize((columns * _STRIDE, rows * _STRIDE), Image.Resampling.BILINEAR)
-        pixels = ((np.asarray(resized) / 255 - _MEAN) / _SPREAD).astype(np.float32)
-        inputs = {"pixels": pixels.transpose(2, 0, 1)[None], "places": _places(rows, columns)}
-        return softmax(self._session(**inputs)[0][0])
 
 
 def _places(rows: int, columns: int) -> Floats:
@@ -103,4 +97,21 @@ def _write_detector(checkpoint: Path, folder: Path) -> None:
     (folder / "detr.onnx").write_bytes(graph.serialize({"logits": logits}))
 
 
-RECIPE = Recipe(DETR, 1, (_write_detector,))
+class Detector(Encoder):
+    recipe = Recipe(DETR, 1, (_write_detector,))
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        recipe = self.recipe
+        self._session = Lazy(
+            lambda: store.runtime.load(store.prepare(recipe) / "detr.onnx", is_heavy=True)
+        )
+
+    def detect(self, image: Image.Image) -> Floats:
+        """Class probabilities for each of 100 slots. The last class is "nothing"."""
+        scale = min(_SHORT_SIDE / min(image.size), LONG_SIDE / max(image.size))
+        columns, rows = (max(round(side * scale / _STRIDE), 1) for side in image.size)
+        resized = image.resize((columns * _STRIDE, rows * _STRIDE), Image.Resampling.BILINEAR)
+        pixels = ((np.asarray(resized) / 255 - _MEAN) / _SPREAD).astype(np.float32)
+        inputs = {"pixels": pixels.transpose(2, 0, 1)[None], "places": _places(rows, columns)}
+        return softmax(self._session.get()(**inputs)[0][0])

@@ -1,7 +1,6 @@
 """SigLIP 2: photos, regions of photos and phrases in one embedding space."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -10,15 +9,23 @@ from PIL import Image
 from safetensors.numpy import save
 
 from gate.classifiers.arrays import Floats, unit
-from gate.classifiers.encoders.checkpoints import SIGLIP
+from gate.classifiers.cache import Lazy
+from gate.classifiers.encoders.base import GRID, PATCHES, ImageEncoder
+from gate.classifiers.encoders.checkpoints import TOKENIZER, WEIGHTS, Checkpoint
 from gate.classifiers.encoders.store import Recipe, Store
 from gate.classifiers.encoders.vocabulary import Vocabulary, write_vocabulary
-from gate.classifiers.runtime.backends import Held, Session, fetch
-from gate.classifiers.runtime.graph import Graph, Weights, read_weights, write_both
+from gate.classifiers.runtime.graph import Graph, read_weights, write_both
+from gate.classifiers.runtime.session import DeviceArray
 
+SIGLIP = Checkpoint(
+    "google/siglip2-base-patch16-224",
+    "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2",
+    {
+        WEIGHTS: "612923381c76ec5a9bed335d1c48827e3f2e506ac31b044b63b2031fadee6a0b",
+        TOKENIZER: "cb9140fae3ac5122c972d37adf83e1248471a38147ad76f8215c8872c6fd8322",
+    },
+)
 SIDE = 224
-GRID = 14
-PATCHES = GRID * GRID
 WIDTH = 768
 PHRASE_TOKENS = 64
 
@@ -29,59 +36,8 @@ _PAD, _END = 0, 1
 _POOL = "pool.safetensors"
 
 
-class ImageEncoder:
-    def __init__(self, store: Store) -> None:
-        self.runtime = store.runtime
-        self.tower = store.load(RECIPE, "image", is_heavy=True)
-        self._folder = store.prepare(RECIPE)
-
-    @property
-    def pool_weights(self) -> Weights:
-        return read_weights(self._folder / _POOL)
-
-    def tokens(self, image: Image.Image) -> Floats:
-        """The tower's output for an RGB image, as (patches, width)."""
-        tokens: Floats = fetch(self.held_tokens(image))[0]
-        return tokens
-
-    def held_tokens(self, image: Image.Image) -> Held:
-        """The same, as a batch of one."""
-        resized = image.resize((SIDE, SIDE), Image.Resampling.BILINEAR)
-        return self.tower.held(pixels=np.asarray(resized)[None])[0]
-
-    def pool(self, tokens: Floats, regions: Floats) -> Floats:
-        """`pool_regions` for one image."""
-        pooled: Floats = self._pool(tokens=tokens[None], regions=regions)[0][0]
-        return pooled
-
-    @cached_property
-    def _pool(self) -> Session:
-        graph = Graph(self.pool_weights, int8=self.runtime.is_int8)
-        tokens = graph.input("tokens", [1, PATCHES, WIDTH])
-        pooled = pool_regions(graph, tokens, [graph.input("regions", ["regions", PATCHES])])
-        return self.runtime.load(graph.serialize({"pooled": pooled}))
-
-
-class PhraseEncoder:
-    def __init__(self, store: Store) -> None:
-        self.tower = store.load(RECIPE, "text", is_heavy=True)
-        self._vocabulary = Vocabulary(store.prepare(RECIPE))
-
-    def embed(self, phrases: Sequence[str]) -> Floats:
-        # The tower was trained on lower-case text padded to one length, with no attention mask.
-        ids = np.full((len(phrases), PHRASE_TOKENS), _PAD)
-        for row, phrase in zip(ids, phrases, strict=True):
-            tokens = [*self._vocabulary.ids(phrase.lower())[: PHRASE_TOKENS - 1], _END]
-            row[: len(tokens)] = tokens
-        return unit(self.tower(embeddings=self._vocabulary.embeddings(ids))[0])
-
-
-def pool_regions(graph: Graph, tokens: str, groups: Sequence[str]) -> str:
-    """A unit embedding for each row of the groups, which are (regions, patches) weights.
-
-    The model's pooling head attends to the region's patches alone, so a row of ones gives the
-    ordinary image embedding. `graph` has the `pool_weights`.
-    """
+def _pool_regions(graph: Graph, tokens: str, groups: Sequence[str]) -> str:
+    """The model's own pooling head, made to attend to each region's patches alone."""
 
     def summed(x: str) -> str:
         return graph.op("Concat", *(graph.op("MatMul", group, x) for group in groups), axis=1)
@@ -160,4 +116,34 @@ def _write_embeddings(checkpoint: Path, folder: Path) -> None:
     write_vocabulary(table, folder)
 
 
-RECIPE = Recipe(SIGLIP, 2, (_write_image_tower, _write_pool, _write_text_tower, _write_embeddings))
+class SigLIP(ImageEncoder):
+    recipe = Recipe(
+        SIGLIP, 2, (_write_image_tower, _write_pool, _write_text_tower, _write_embeddings)
+    )
+    side, width = SIDE, WIDTH
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self._store, recipe = store, self.recipe
+        self.image_tower = Lazy(lambda: store.load(recipe, "image", is_heavy=True))
+        self.text_tower = Lazy(lambda: store.load(recipe, "text", is_heavy=True))
+        self._vocabulary = Lazy(lambda: Vocabulary(store.prepare(recipe)))
+
+    def patch_tokens(self, image: Image.Image) -> DeviceArray:
+        resized = image.resize((SIDE, SIDE), Image.Resampling.BILINEAR)
+        return self.image_tower.get().on_device(pixels=np.asarray(resized)[None])[0]
+
+    def embed(self, phrases: Sequence[str]) -> Floats:
+        # The tower was trained on lower-case text padded to one length, with no attention mask.
+        vocabulary, ids = self._vocabulary.get(), np.full((len(phrases), PHRASE_TOKENS), _PAD)
+        for row, phrase in zip(ids, phrases, strict=True):
+            tokens = [*vocabulary.ids(phrase.lower())[: PHRASE_TOKENS - 1], _END]
+            row[: len(tokens)] = tokens
+        return unit(self.text_tower.get()(embeddings=vocabulary.embeddings(ids))[0])
+
+    def pooling_graph(self) -> Graph:
+        weights = read_weights(self._store.prepare(self.recipe) / _POOL)
+        return Graph(weights, int8=self.runtime.is_int8)
+
+    def pool_regions(self, graph: Graph, tokens: str, groups: Sequence[str]) -> str:
+        return _pool_regions(graph, tokens, groups)

@@ -13,8 +13,9 @@ from rich.progress import track
 
 from gate.classifiers.encoders.checkpoints import TOKENIZER, WEIGHTS, Checkpoint
 from gate.classifiers.errors import ModelFileError
-from gate.classifiers.runtime.backends import Runtime, Session
+from gate.classifiers.runtime.backends import Runtime
 from gate.classifiers.runtime.graph import graph_file
+from gate.classifiers.runtime.session import Session
 
 MANIFEST = "manifest.json"
 

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,13 +12,10 @@ from pydantic import BaseModel, ValidationError
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
-from gate.classifiers.encoders.checkpoints import Checkpoint
 from gate.classifiers.errors import ModelFileError
 
 VERSION = 1
 SHIPPED = Path(__file__).parents[1] / "weights"
-
-Kind = Literal["intent", "null_logit", "localizer", "transcript", "edit", "reply"]
 
 
 class _Versioned(BaseModel):
@@ -40,7 +37,7 @@ class HeadFile:
     tensors: Mapping[str, NDArray[Any]]
 
     @classmethod
-    def read(cls, path: Path | None, kind: Kind, encoder: Checkpoint | None) -> "HeadFile":
+    def read(cls, path: Path | None, kind: str) -> "HeadFile":
         """Read the head at `path`, or else the shipped one."""
         path = path or SHIPPED / f"{kind}.safetensors"
         try:
@@ -59,8 +56,6 @@ class HeadFile:
             raise ModelFileError(f"{path} is not a head that `gate train` wrote.") from error
         if header.kind != kind:
             raise ModelFileError(f"{path} holds a head of kind {header.kind}, not {kind}.")
-        if encoder and header.encoder != encoder.digest:
-            raise ModelFileError(f"{path} was trained on another encoder than {encoder.name}.")
         return cls(path, header, tensors)
 
     def write(self) -> None:

@@ -1,22 +1,21 @@
 """A null logit for someone else's localizer: a linear function of its global features."""
 
-from pathlib import Path
-
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gate.classifiers.arrays import Floats
-from gate.classifiers.arrays import sigmoid
+from gate.classifiers.arrays import Floats, sigmoid
 from gate.classifiers.errors import DataError
+from gate.classifiers.heads.base import Head, Loaded
 from gate.classifiers.heads.file import HeadFile
 
-PREPROCESSING = 1
 
+class LocalizerHead(Head):
+    name = "localizer"
+    is_shipped = False
+    train_command = "gate.classifiers.training.commands:localizer"
 
-class LocalizerHead:
-    def __init__(self, path: Path) -> None:
-        file = HeadFile.read(path, "localizer", None)
-        self.fingerprint = file.fingerprint(PREPROCESSING)
+    def __init__(self, file: HeadFile, loaded: Loaded) -> None:
+        super().__init__(file, loaded)
         self._weight, self._bias = file.tensor("weight"), file.tensor("bias")
         self._patches = int(file.tensor("patches")[0])
 

@@ -1,31 +1,39 @@
-"""The heads' fingerprints from their files alone, for work that needs no encoder."""
+"""Every head. Policies, the log, metrics, calibration and `gate train` all read this list."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from gate.classifiers.heads.edit import head as edit
-from gate.classifiers.heads.intent import head as intent
-from gate.classifiers.heads import localizer
-from gate.classifiers.heads.null_logit import head as null_logit
-from gate.classifiers.heads.reply import head as reply
-from gate.classifiers.heads.transcript import head as transcript
+from gate.classifiers.heads.base import Head
+from gate.classifiers.heads.edit.head import EditHead
 from gate.classifiers.heads.file import HeadFile
-from gate.classifiers.heads.file import Kind
+from gate.classifiers.heads.intent.head import IntentHead
+from gate.classifiers.heads.localizer import LocalizerHead
+from gate.classifiers.heads.null_logit.head import NullLogitHead
+from gate.classifiers.heads.reply.head import ReplyHead
+from gate.classifiers.heads.transcript.head import TranscriptHead
 
-_PREPROCESSING: dict[Kind, int] = {
-    "intent": intent.PREPROCESSING,
-    "null_logit": null_logit.PREPROCESSING,
-    "transcript": transcript.PREPROCESSING,
-    "edit": edit.PREPROCESSING,
-    "reply": reply.PREPROCESSING,
-    "localizer": localizer.PREPROCESSING,
-}
+# They load in this order, so a head comes after those that it uses.
+HEADS: list[type[Head]] = [
+    IntentHead,
+    NullLogitHead,
+    TranscriptHead,
+    EditHead,
+    ReplyHead,
+    LocalizerHead,
+]
 
 
-def fingerprints(heads: Mapping[Kind, Path]) -> dict[str, str]:
-    """Of the given heads, and of the shipped ones for the other kinds."""
-    return {
-        kind: HeadFile.read(heads.get(kind), kind, None).fingerprint(version)
-        for kind, version in _PREPROCESSING.items()
-        if kind in heads or kind != "localizer"
-    }
+def head_names() -> list[str]:
+    return [head.name for head in HEADS]
+
+
+def open_heads(paths: Mapping[str, Path]) -> Iterator[tuple[type[Head], HeadFile]]:
+    """The files that are named, and the shipped ones for the other heads."""
+    for head in HEADS:
+        if head.is_shipped or head.name in paths:
+            yield head, head.open(paths.get(head.name))
+
+
+def fingerprints(paths: Mapping[str, Path]) -> dict[str, str]:
+    """From the files alone, for work that needs no encoder."""
+    return {head.name: file.fingerprint(head.preprocessing) for head, file in open_heads(paths)}

@@ -1,28 +1,22 @@
-"""MiniLM's upper layers, tuned to label each window of a text and to tag its tokens."""
+"""A text encoder's upper layers, tuned to label each window of a text and to tag its tokens."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
 from typing import Self
 
 import numpy as np
 
-from gate.classifiers.arrays import Floats
-from gate.classifiers.arrays import sigmoid
-from gate.classifiers.arrays import softmax
-from gate.classifiers.runtime.graph import Graph
-from gate.classifiers.runtime.graph import Weights
-from gate.classifiers.runtime.backends import LazySession
-from gate.classifiers.runtime.backends import Session
-from gate.classifiers.encoders.minilm import WIDTH
-from gate.classifiers.encoders.minilm import SentenceEncoder
-from gate.classifiers.encoders.minilm import mask_input
-from gate.classifiers.encoders.minilm import upper_layers
+from gate.classifiers.arrays import Floats, sigmoid, softmax
+from gate.classifiers.cache import Lazy
+from gate.classifiers.encoders.base import TextEncoder
 from gate.classifiers.encoders.vocabulary import Tokens
 from gate.classifiers.heads.file import HeadFile
-from gate.classifiers.text.windows import Span
-from gate.classifiers.text.windows import windows
+from gate.classifiers.runtime.graph import Graph, Weights
+from gate.classifiers.runtime.session import Session
+from gate.classifiers.text.windows import Span, windows
 
 _BATCH = 8
 _WORD_PART = re.compile(r"[^\W\u3040-\u9fff]|[\u0900-\u0963\u0966-\u0dff]")
@@ -78,22 +72,14 @@ class Window:
 
 
 class Tagger:
-    def __init__(self, encoder: SentenceEncoder, weights: Weights) -> None:
+    def __init__(self, encoder: TextEncoder, weights: Weights) -> None:
         self._encoder = encoder
-        self._weights = weights
         self._bias = weights("bias")
-        self._session = LazySession(self._build)  # A deployment may never need this head.
-
-    def _build(self) -> Session:
-        graph = Graph(self._weights, int8=self._encoder.runtime.is_int8)
-        x = upper_layers(
-            graph, graph.input("hidden", ["batch", "tokens", WIDTH]), mask_input(graph)
-        )
-        outputs = {name: graph.linear(x, name) for name in ("votes", "focus", "tags")}
-        return self._encoder.runtime.load(graph.serialize(outputs, half_is_safe=True))
+        # A deployment may never need this head.
+        self._session = Lazy(partial(_load, encoder, weights))
 
     @classmethod
-    def adapted(cls, encoder: SentenceEncoder, file: HeadFile) -> Self:
+    def adapted(cls, encoder: TextEncoder, file: HeadFile) -> Self:
         """From a head that holds only a low-rank change to each matrix, and so is small."""
 
         def weights(name: str) -> Floats:
@@ -107,8 +93,8 @@ class Tagger:
 
     def run(self, batch: Sequence[Sequence[int]]) -> list[Floats]:
         """Each token's votes, focus and tags, as logits."""
-        hidden, mask = self._encoder.held(batch)
-        return self._session(hidden=hidden, mask=mask)
+        hidden, mask = self._encoder.hidden_states(batch)
+        return self._session.get()(hidden=hidden, mask=mask)
 
     def read(self, text: str, is_wanted: Callable[[str], bool] | None = None) -> Iterator[Window]:
         encoding = self._encoder.tokenize(text)
@@ -136,6 +122,13 @@ class Tagger:
                     logits + self._bias,
                     sigmoid(tags[row, 1 : length - 1]),
                 )
+
+
+def _load(encoder: TextEncoder, weights: Weights) -> Session:
+    graph = Graph(weights, int8=encoder.runtime.is_int8)
+    x = encoder.upper.on_hidden_states(graph)
+    outputs = {name: graph.linear(x, name) for name in ("votes", "focus", "tags")}
+    return encoder.runtime.load(graph.serialize(outputs, half_is_safe=True))
 
 
 def _runs(marked: Sequence[bool] | np.ndarray) -> Iterator[Span]:

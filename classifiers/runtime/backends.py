@@ -3,54 +3,22 @@
 import ctypes
 import importlib.util
 import sys
-import threading
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, Protocol, Self, cast, get_args
+from typing import Any, Literal, Self, cast, get_args
 
-import numpy as np
 import onnxruntime
 
-from gate.classifiers.arrays import Floats
 from gate.classifiers.errors import ModelFileError
 from gate.classifiers.runtime.onnx_session import CUDA_PROVIDER, OnnxSession
-from gate.classifiers.runtime.priority import about_to_be_slow
+from gate.classifiers.runtime.session import Session
 
 Device = Literal["auto", "cpu", "cuda"]
 Backend = Literal["auto", "onnx-int8", "onnx", "torch"]
-Held = Any  # An array that may be on a GPU. A session takes it as it is, and `fetch` reads it.
 
 DEVICES: tuple[Device, ...] = get_args(Device)
 BACKENDS: tuple[Backend, ...] = get_args(Backend)
-
-
-class Session(Protocol):
-    """A loaded graph. Threads may share it."""
-
-    def __call__(self, **inputs: Held) -> list[Floats]: ...
-
-    def held(self, **inputs: Held) -> list[Held]:
-        """The same outputs, left where they are."""
-
-
-class LazySession:
-    """Built at first use, and once, however many threads meet there."""
-
-    def __init__(self, build: Callable[[], Session]) -> None:
-        self._build, self._lock = build, threading.Lock()
-        self._session: Session | None = None
-
-    def __call__(self, **inputs: Held) -> list[Floats]:
-        about_to_be_slow()
-        with self._lock:
-            session = self._session = self._session or self._build()
-        return session(**inputs)
-
-
-def fetch(array: Held) -> Floats:
-    return np.asarray(array if isinstance(array, np.ndarray) else array.float().cpu(), np.float32)
 
 
 @dataclass(frozen=True)
@@ -83,12 +51,13 @@ class Runtime:
         return self.backend == "onnx-int8"
 
     def load(self, model: Path | bytes, *, is_heavy: bool = False) -> Session:
-        """On a CPU, a graph that `is_heavy` gives way to the others."""
+        """On a CPU, a graph that `is_heavy` runs at a lower priority."""
         if self.backend != "torch":
             return OnnxSession(model, self.device, is_heavy=is_heavy)
-        # By name, so that a gate that does not use torch never imports it.
-        module = importlib.import_module("gate.classifiers.runtime.torch_session")
-        return cast(Session, module.TorchSession(model, self.device))
+        # Imported late, so that a gate that does not use torch never imports it.
+        from gate.classifiers.runtime.torch_session import TorchSession
+
+        return TorchSession(model, self.device)
 
 
 def _has_torch() -> bool:

@@ -9,26 +9,28 @@ import onnxruntime
 
 from gate.classifiers.arrays import Floats
 from gate.classifiers.errors import ModelFileError
-from gate.classifiers.runtime.priority import about_to_be_slow, give_way
+from gate.classifiers.runtime.priority import lower_priority
 
 CUDA_PROVIDER = "CUDAExecutionProvider"
 
 _MAX_THREADS = 8
 
+# The variable comes too late where the host has imported the library first, and Windows ignores it.
+if os.environ["ORT_DISABLE_TELEMETRY"] == "1":
+    onnxruntime.disable_telemetry_events()
+
 
 class OnnxSession:
     def __init__(self, model: Path | bytes, device: str, *, is_heavy: bool) -> None:
-        about_to_be_slow()
         # A session's threads take their priority from the thread that makes it.
-        with ThreadPoolExecutor(1, initializer=give_way if is_heavy else None) as maker:
+        with ThreadPoolExecutor(1, initializer=lower_priority if is_heavy else None) as maker:
             self._session = maker.submit(_open, model, device).result()
 
     def __call__(self, **inputs: Any) -> list[Floats]:
-        about_to_be_slow()
         outputs: list[Floats] = self._session.run(None, inputs)
         return outputs
 
-    held = __call__
+    on_device = __call__
 
 
 def _open(model: Path | bytes, device: str) -> Any:

@@ -11,9 +11,8 @@ import torch
 from torch import Tensor
 
 from gate.classifiers.arrays import Floats
-from gate.classifiers.runtime.backends import Held
 from gate.classifiers.runtime.batching import Batcher
-from gate.classifiers.runtime.priority import about_to_be_slow
+from gate.classifiers.runtime.session import DeviceArray
 from gate.classifiers.runtime.torch_graph import TorchGraph
 
 # A CUDA graph has fixed shapes, so inputs are padded to one of a few.
@@ -35,7 +34,6 @@ class TorchSession:
     """Outputs have the inputs' `batch` as their first axis, and any `tokens` as their second."""
 
     def __init__(self, model: Path | bytes, device: str, *, half: bool | None = None) -> None:
-        about_to_be_slow()
         loaded = onnx.load(model) if isinstance(model, Path) else onnx.load_from_string(model)
         self._device, is_gpu = device, device == "cuda"
         self._graph = TorchGraph(loaded, device, half=is_gpu if half is None else half)
@@ -49,14 +47,13 @@ class TorchSession:
         if is_gpu:
             torch.cuda.current_stream().synchronize()  # The weights were copied on that one.
 
-    def __call__(self, **inputs: Held) -> list[Floats]:
-        return [each.cpu().float().numpy() for each in self.held(**inputs)]
+    def __call__(self, **inputs: DeviceArray) -> list[Floats]:
+        return [each.cpu().float().numpy() for each in self.on_device(**inputs)]
 
-    def held(self, **inputs: Held) -> list[Tensor]:
-        about_to_be_slow()
+    def on_device(self, **inputs: DeviceArray) -> list[Tensor]:
         return self._batcher({name: self._staged(value) for name, value in inputs.items()})
 
-    def _staged(self, value: Held) -> Tensor:
+    def _staged(self, value: DeviceArray) -> Tensor:
         """Each caller pins its own inputs, while the GPU works on another batch."""
         if isinstance(value, Tensor):
             return value

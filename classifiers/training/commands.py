@@ -2,12 +2,14 @@
 
 import importlib.util
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Annotated
 
 import typer
 
 from gate.classifiers.encoders.store import Store
 from gate.classifiers.errors import ClassifierError
+from gate.classifiers.heads.registry import HEADS
 from gate.classifiers.options import CacheDir, ModelsDir
 from gate.classifiers.training.data.augmentations import read_faces
 from gate.classifiers.training.data.coco import read_photos
@@ -16,8 +18,6 @@ from gate.classifiers.training.data.ordinary import ordinary_for_training
 from gate.classifiers.training.data.prompts import Prompt
 from gate.classifiers.training.data.queries import Queries
 from gate.classifiers.training.data.user_prompts import read_user_prompts
-
-app = typer.Typer(help="Train the heads.", no_args_is_help=True)
 
 _DATA = typer.Option(envvar="GATE_DATA", help="The public data; see docs/training.md.")
 Data = Annotated[Path, _DATA]
@@ -30,7 +30,14 @@ Epochs = Annotated[
 _OUT = Path("heads")
 
 
-@app.command()
+def make_app() -> typer.Typer:
+    app = typer.Typer(help="Train the heads.", no_args_is_help=True)
+    for head in HEADS:
+        app.command(head.name.replace("_", "-"))(resolve_name(head.train_command))
+    app.command()(prompts)
+    return app
+
+
 def intent(
     data: Data,
     out: Out = _OUT,
@@ -53,7 +60,6 @@ def intent(
     _announce("intent", file)
 
 
-@app.command()
 def prompts(
     labelled: Annotated[Path, typer.Argument(help="CSV or JSON Lines, with prompt and label.")],
     data: Annotated[Path | None, _DATA] = None,
@@ -73,7 +79,6 @@ def prompts(
     _announce("intent", file)
 
 
-@app.command()
 def null_logit(
     data: Data,
     out: Out = _OUT,
@@ -93,7 +98,6 @@ def null_logit(
     _announce("null_logit", file)
 
 
-@app.command()
 def transcript(
     out: Out = _OUT,
     seed: Seed = 0,
@@ -109,7 +113,6 @@ def transcript(
     _announce("transcript", file)
 
 
-@app.command()
 def edit(
     data: Data,
     out: Out = _OUT,
@@ -127,7 +130,6 @@ def edit(
     _announce("edit", file)
 
 
-@app.command()
 def reply(
     data: Data,
     out: Out = _OUT,
@@ -145,7 +147,6 @@ def reply(
     _announce("reply", file)
 
 
-@app.command()
 def localizer(
     saved: Annotated[
         Path, typer.Argument(help=".npz or .safetensors: patch_logits, global_features, refuse.")

@@ -14,10 +14,11 @@ from starlette.types import Receive, Scope
 
 from gate.errors import OverloadedError, RequestError, RequestTooLargeError
 from gate.limits import Limits
-from gate.protocols.base import Incoming
+from gate.protocols.base import Incoming, check_field_count
 from gate.protocols.triton import HEADER_LENGTH
 
 T = TypeVar("T")
+Reserve = Callable[[int], None]  # Counts bytes against the limit, or raises `OverloadedError`.
 
 ENCODINGS = ("gzip", "x-gzip", "deflate")
 
@@ -37,9 +38,13 @@ class SlowBodyError(RequestError):
 
 @dataclass
 class Buffers:
-    """The bytes of all the bodies that one event loop holds."""
+    """The bytes of all the requests and replies that one event loop has in memory."""
 
-    held: int = 0
+    size: int = 0
+
+
+def announces_body(headers: Headers) -> bool:
+    return headers.get("content-length", "0") != "0" or "transfer-encoding" in headers
 
 
 class Body:
@@ -53,16 +58,12 @@ class Body:
         self._limits = limits
         self._buffers = buffers
         self._chunks: deque[bytes] = deque()
-        self._held = 0
+        self._reserved = 0
 
     def close(self) -> None:
-        self._buffers.held -= self._held
-        self._held = 0
+        self._buffers.size -= self._reserved
+        self._reserved = 0
         self._chunks.clear()
-
-    @property
-    def is_announced(self) -> bool:
-        return self.headers.get("content-length", "0") != "0" or "transfer-encoding" in self.headers
 
     @property
     def traceparent(self) -> str | None:
@@ -79,10 +80,10 @@ class Body:
                 "The gate cannot read this Content-Encoding. Use gzip, deflate or none.",
                 code="unsupported_encoding",
             )
+        check_field_count(query := self._scope["query_string"].decode(errors="replace"))
         data = await self._read()
         if encoding != "identity":
             data = await self._inflate(data)
-        query = self._scope["query_string"].decode(errors="replace")
         incoming = Incoming(data, self._scope["path"], query, self.headers, self._limits)
         if len(data) <= _PARSE_INLINE_BYTES:
             return reader(incoming)
@@ -92,17 +93,19 @@ class Body:
         if self.received.is_set():
             return b"".join(self._chunks)
         # Over HTTP/2 a body need not be announced.
-        if not self.is_announced and self._scope.get("http_version", "1.1").startswith("1"):
+        if not announces_body(self.headers) and self._scope.get("http_version", "1.1").startswith(
+            "1"
+        ):
             self.received.set()
             return b""
         return self._relay()
 
-    def hold(self, size: int) -> None:
+    def reserve(self, size: int) -> None:
         """Count these bytes against the limit on all requests, until `close`."""
-        if self._buffers.held + size > self._limits.max_buffered_bytes:
+        if self._buffers.size + size > self._limits.max_buffered_bytes:
             raise OverloadedError("--max-buffered-bytes")
-        self._buffers.held += size
-        self._held += size
+        self._buffers.size += size
+        self._reserved += size
 
     async def _read(self) -> bytes:
         stated = self.headers.get("content-length", "")
@@ -113,7 +116,7 @@ class Body:
                 while not self.received.is_set():
                     self._chunks.append(chunk := await self._next())
                     self._check_size(size := size + len(chunk))
-                    self.hold(len(chunk))
+                    self.reserve(len(chunk))
         except TimeoutError:
             message = f"The body did not arrive within {seconds:g} seconds (--max-body-seconds)."
             raise SlowBodyError(message, code="body_timeout") from None
@@ -133,7 +136,7 @@ class Body:
         try:
             while piece := await asyncio.to_thread(inflater.decompress, data, _INFLATE_STEP):
                 self._check_size(size := size + len(piece), " once inflated")
-                self.hold(len(piece))
+                self.reserve(len(piece))
                 pieces.append(piece)
                 data = inflater.unconsumed_tail
         except zlib.error:

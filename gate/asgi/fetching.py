@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from yarl import URL
 
+from gate.asgi.bodies import Reserve
 from gate.errors import GateError, RequestTooLargeError, UpstreamError
 from gate.gate import Gate
 from gate.pictures import Picture, looks_like_an_image
@@ -50,7 +51,7 @@ async def with_images(
     request: Request,
     hosts: ImageHosts,
     gate: Gate,
-    hold: Callable[[int], None],
+    reserve: Reserve,
     on_error: Callable[[str], None],
 ) -> Request:
     """The same request, unless every image that it does not hold can be fetched."""
@@ -68,7 +69,7 @@ async def with_images(
                         "bytes (--max-body-bytes).",
                         param=picture.name,
                     )
-                hold(len(data))
+                reserve(len(data))
                 fetched[picture] = Picture(picture.name, data)
     except (UpstreamError, TimeoutError):
         on_error("image_not_fetched")

@@ -13,17 +13,17 @@ from urllib.parse import quote
 from starlette.requests import ClientDisconnect
 from starlette.types import Receive, Scope, Send
 
-from gate.asgi import routes
 from gate.asgi.bodies import Body, Buffers
-from gate.asgi.buffering import HeldReply, WithheldError
+from gate.asgi.buffering import BufferedReply, WithheldError
 from gate.asgi.fetching import ImageHosts, with_images
 from gate.asgi.forwarding import Destination, Forward, other_upstream
 from gate.asgi.relay import relay, respond
+from gate.asgi.routes import Route, route_of
 from gate.decision import Decision
-from gate.errors import RequestError, UnscoredRouteError, UpstreamError
+from gate.errors import OverloadedError, RequestError, UnscoredRouteError, UpstreamError
 from gate.gate import Gate
 from gate.protocols.base import Call, Protocol
-from gate.protocols.registry import family_of, protocol_for
+from gate.protocols.registry import family_of
 from gate.request import Request
 from gate.upstream import Headers, UpstreamReply
 
@@ -43,7 +43,12 @@ class _Exchange:
     scope: Scope
     send: Send
     body: Body
-    protocol: Protocol
+    route: Route
+
+    @property
+    def protocol(self) -> Protocol:
+        """For an unscored route, the one whose errors its client is likeliest to expect."""
+        return self.route.protocol or family_of(self.route.path)
 
 
 class Guard:
@@ -68,12 +73,8 @@ class Guard:
     def body(self, gate: Gate, scope: Scope, receive: Receive) -> Body:
         return Body(scope, receive, gate.limits, self.buffers)
 
-    def lets_through(self, scope: Scope, body: Body) -> bool:
-        """For a request that no protocol reads."""
-        path = scope["path"]
-        return routes.only_reads(scope["method"], path, body) or routes.is_named(
-            path, self.allow_routes
-        )
+    def route(self, gate: Gate, scope: Scope) -> Route:
+        return route_of(scope, gate.policy.endpoints, self.allow_routes)
 
     async def complete(
         self, gate: Gate, request: Request, body: Body, *, looks: bool = False
@@ -82,7 +83,7 @@ class Guard:
         if traceparent := body.traceparent:
             request = replace(request, traceparent=traceparent)
         if looks or gate.may_look(request):
-            return await with_images(request, self._hosts, gate, body.hold, self._on_error)
+            return await with_images(request, self._hosts, gate, body.reserve, self._on_error)
         return request
 
     async def handle(
@@ -92,38 +93,36 @@ class Guard:
         receive: Receive,
         send: Send,
         destination: Destination,
-        protocol: Protocol | None = None,
+        route: Route | None = None,
     ) -> None:
-        """Without a `protocol`, the path tells it."""
-        protocol = protocol or protocol_for(scope["method"], scope["path"], gate.policy.endpoints)
+        """Without a `route`, the path tells it."""
+        route = route or self.route(gate, scope)
         with closing(self.body(gate, scope, receive)) as body, suppress(ClientDisconnect):
-            exchange = _Exchange(gate, scope, send, body, protocol or family_of(scope["path"]))
-            work = self._handle(exchange, destination, is_scored=protocol is not None)
-            await _until_the_client_leaves(work, body, receive)
+            exchange = _Exchange(gate, scope, send, body, route)
+            await _until_the_client_leaves(self._handle(exchange, destination), body, receive)
 
     async def fail(self, protocol: Protocol, error: RequestError, send: Send) -> None:
         self._on_error(error.code)
         reply = protocol.error(error.status, str(error), error.code, error.param)
         await respond(reply, send, ERROR_HEADERS.get(error.status, []))
 
-    async def _handle(
-        self, exchange: _Exchange, destination: Destination, *, is_scored: bool
-    ) -> None:
+    async def _handle(self, exchange: _Exchange, destination: Destination) -> None:
         gate, scope, protocol = exchange.gate, exchange.scope, exchange.protocol
-        raw_path = scope.get("raw_path") or quote(scope["path"]).encode()
+        if not exchange.route.is_valid:  # In shadow mode too.
+            message = "A path may not hold `..`, `\\`, `?`, `#` or a control character."
+            return await self.fail(
+                protocol, RequestError(message, code="invalid_path"), exchange.send
+            )
         try:
-            routes.check_path(scope["path"], raw_path)  # In shadow mode too.
-        except RequestError as error:
-            return await self.fail(protocol, error, exchange.send)
-        try:
-            call, decision = await self._decide(exchange, is_scored=is_scored)
+            call, decision = await self._decide(exchange)
         except RequestError as error:
             if gate.mode == "enforce":
                 return await self.fail(protocol, error, exchange.send)
             self._on_error(error.code)
-            name = protocol.name if is_scored else "unknown"
+            name = protocol.name if exchange.route.protocol else "unknown"
             call, decision = None, gate.reject(name, error, exchange.body.traceparent)
 
+        raw_path = scope.get("raw_path") or quote(scope["path"]).encode()
         path, query = raw_path.decode("latin-1"), scope["query_string"].decode("latin-1")
         forward = Forward(scope["method"], path, query, scope["headers"], exchange.body.as_sent())
         if call and decision and gate.mode == "enforce":
@@ -131,9 +130,9 @@ class Guard:
                 return await respond(
                     call.refusal(decision), exchange.send, _headers(gate, decision)
                 )
-            if decision.action == "route" and (route := gate.policy.route_for(decision.category)):
-                forward = await asyncio.to_thread(forward.routed, route, protocol, call, decision)
-                destination = other_upstream(route, self._timeout, gate.network)
+            if decision.action == "route" and (other := gate.policy.route_for(decision.category)):
+                forward = await asyncio.to_thread(forward.routed, other, protocol, call, decision)
+                destination = other_upstream(other, self._timeout, gate.network)
             elif decision.action == "steer":
                 forward = forward.with_body(
                     await asyncio.to_thread(call.steered, decision.message or "")
@@ -142,19 +141,17 @@ class Guard:
                 forward = forward.with_body(call.allowed())
         return await self._forward(exchange, destination, forward, call, decision)
 
-    async def _decide(
-        self, exchange: _Exchange, *, is_scored: bool
-    ) -> tuple[Call, Decision] | tuple[None, None]:
+    async def _decide(self, exchange: _Exchange) -> tuple[Call, Decision] | tuple[None, None]:
         """Nothing for a request that passes unscored."""
         gate, body = exchange.gate, exchange.body
         try:
-            if not is_scored:
+            if not exchange.route.protocol:
                 raise UnscoredRouteError
             call = await body.parse(exchange.protocol.read)
             call.request = await self.complete(gate, call.request, body)
             return call, await gate.admit(call.request)
         except UnscoredRouteError as error:
-            if self.lets_through(exchange.scope, body):
+            if exchange.route.is_open:
                 return None, None
             advice = f"{error.advice} To let it through unchecked, name it in {self._setting}."
             raise UnscoredRouteError(advice.lstrip()) from None
@@ -184,6 +181,7 @@ class Guard:
             added=added,
             protocol=exchange.protocol,
             is_whole=call is not None and not call.streams,
+            reserve=exchange.body.reserve,
             on_fault=self._note_fault,
         )
         try:
@@ -192,12 +190,12 @@ class Guard:
                     await _relay_checked(exchange, reply, call, decision, pass_on)
                 else:
                     await pass_on(reply)
-        except UpstreamError as error:
+        except (UpstreamError, OverloadedError) as error:
             self._note_fault(error)
             failure = exchange.protocol.error(error.status, str(error), error.code)
-            await respond(failure, exchange.send, added)
+            await respond(failure, exchange.send, added + ERROR_HEADERS.get(error.status, []))
 
-    def _note_fault(self, error: UpstreamError) -> None:
+    def _note_fault(self, error: UpstreamError | OverloadedError) -> None:
         if not isinstance(error, WithheldError):  # Its message is a refusal, which quotes the user.
             logger.warning("%s", error)
         self._on_error(error.code)
@@ -218,15 +216,15 @@ async def _relay_checked(
     gate = exchange.gate
 
     def review() -> Future[Decision]:
-        return gate.review(call.request, decision, lambda: held.read(call))
+        return gate.review(call.request, decision, lambda: buffered.read(call))
 
-    with closing(HeldReply(reply, gate.policy.replies)) as held:
+    with closing(BufferedReply(reply, gate.policy.replies, exchange.body.reserve)) as buffered:
         if gate.mode == "shadow":
-            return await pass_on(held.copied(review))
-        await held.hold()
+            return await pass_on(buffered.copied(review))
+        await buffered.fill()
         if (verdict := await asyncio.wrap_future(review())).refused:
             return await respond(call.refusal(verdict), exchange.send, _headers(gate, verdict))
-        return await pass_on(held.released(lambda: asyncio.wrap_future(review())))
+        return await pass_on(buffered.released(lambda: asyncio.wrap_future(review())))
 
 
 def _headers(gate: Gate, decision: Decision) -> Headers:

@@ -7,12 +7,10 @@ from contextlib import asynccontextmanager, suppress
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from gate.asgi import routes
 from gate.asgi.forwarding import Forward
 from gate.asgi.guard import Guard
 from gate.errors import UpstreamError
 from gate.gate import Gate
-from gate.protocols.registry import protocol_for
 from gate.upstream import UpstreamReply
 
 
@@ -40,18 +38,18 @@ class GateMiddleware:
         self.gate = gate or Gate.load()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        gate, guard = self.gate, self._guard
-        if scope["type"] == "websocket":
-            is_open = gate.mode == "shadow" or routes.is_named(scope["path"], guard.allow_routes)
-            return await (self.app if is_open else WebSocketClose(1008))(scope, receive, send)
-        if scope["type"] != "http" or (
-            protocol_for(scope["method"], scope["path"], gate.policy.endpoints) is None
-            and guard.lets_through(scope, guard.body(gate, scope, receive))
-        ):
+        if scope["type"] not in ("http", "websocket"):
             return await self.app(scope, receive, send)
+        gate = self.gate
+        route = self._guard.route(gate, scope)
+        if route.is_open and route.protocol is None:
+            return await self.app(scope, receive, send)
+        if scope["type"] == "websocket":
+            is_open = gate.mode == "shadow"
+            return await (self.app if is_open else WebSocketClose(1008))(scope, receive, send)
         run = _Run(self.app, scope)
         try:
-            return await guard.handle(gate, scope, receive, send, run.reply)
+            return await self._guard.handle(gate, scope, receive, send, run.reply, route)
         finally:
             await run.finish()
 

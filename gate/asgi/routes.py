@@ -1,11 +1,18 @@
-"""The rules for requests that no protocol scores."""
+"""Reads a request's path once, and says whether it is scored, passes unscored, or is denied."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from urllib.parse import unquote
 
-from gate.asgi.bodies import Body
-from gate.errors import RequestError
+from starlette.datastructures import Headers
+from starlette.types import Scope
+
+from gate.asgi.bodies import announces_body
+from gate.policies.endpoints import Endpoint
+from gate.protocols.base import Protocol
+from gate.protocols.registry import protocol_for
 
 _READ_ONLY = re.compile(
     r"^$|^/v2$|/(models|health)(/|$)|/(healthz|version|ping|info|props|api/tags|api/ps)$"
@@ -15,22 +22,54 @@ _READ_ONLY_POSTS = ("/api/show", "/v2/repository/index")
 _OVERRIDES = ("x-http-method-override", "x-http-method", "x-method-override")
 # What a server could cut the path at, or climb out of its prefix with.
 _AMBIGUOUS = re.compile(r"^(?!/)|[\x00-\x1f\\?#]|/\.\.(/|;|$)")
+_EMPTY_SEGMENTS = re.compile(r"/(?:\.?(?:/|$))+")
+_PARAMETERS = re.compile(";[^/]*")
 
 
-def check_path(path: str, raw_path: bytes) -> None:
-    if _AMBIGUOUS.search(path) or b"#" in raw_path:
-        raise RequestError(
-            "A path may not hold `..`, `\\`, `?`, `#` or a control character.", code="invalid_path"
-        )
+@dataclass(frozen=True)
+class Route:
+    path: str  # Normalised. What is forwarded is the path as it was sent.
+    is_valid: bool
+    protocol: Protocol | None  # The one that scores it.
+    is_open: bool  # It may pass if no protocol scores it, or if its protocol declines to.
 
 
-def only_reads(method: str, path: str, body: Body) -> bool:
-    if any(name in body.headers for name in _OVERRIDES):
+def route_of(
+    scope: Scope, endpoints: Mapping[str, Endpoint | None], allowed: Sequence[str]
+) -> Route:
+    path, method = _normalised(scope["path"]), scope.get("method", "WEBSOCKET")
+    if _AMBIGUOUS.search(scope["path"]) or b"#" in (scope.get("raw_path") or b""):
+        return Route(path, is_valid=False, protocol=None, is_open=False)
+    if protocol := protocol_for(method, path, endpoints):
+        return Route(path, True, protocol, is_open=_is_named(path, allowed))
+
+    # Servers disagree on what a path means, so it must be harmless under each reading.
+    readings = {path, *_other_readings(path)}
+    is_open = not any(protocol_for(method, each, endpoints) for each in readings) and (
+        _is_named(path, allowed) or all(_only_reads(method, each, scope) for each in readings)
+    )
+    return Route(path, True, None, is_open)
+
+
+def _normalised(path: str) -> str:
+    return _EMPTY_SEGMENTS.sub("/", path)
+
+
+def _other_readings(path: str) -> Iterator[str]:
+    """With escapes decoded twice, ended at a delimiter, without parameters, or in one case."""
+    decoded = unquote(path)
+    for reading in (decoded, re.split("[;?#]", decoded)[0], _PARAMETERS.sub("", decoded)):
+        yield from map(_normalised, (reading, reading.lower()))
+
+
+def _only_reads(method: str, path: str, scope: Scope) -> bool:
+    headers = Headers(scope=scope)
+    if any(name in headers for name in _OVERRIDES):
         return False
     if method in ("GET", "HEAD"):
-        return not body.is_announced and _READ_ONLY.search(path.rstrip("/")) is not None
+        return not announces_body(headers) and _READ_ONLY.search(path.rstrip("/")) is not None
     return method == "OPTIONS" or (method == "POST" and path.endswith(_READ_ONLY_POSTS))
 
 
-def is_named(path: str, patterns: Sequence[str]) -> bool:
+def _is_named(path: str, patterns: Sequence[str]) -> bool:
     return any(fnmatchcase(path, pattern) for pattern in patterns)

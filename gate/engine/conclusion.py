@@ -1,63 +1,76 @@
-"""Turns a verdict into a decision, with its message and evidence."""
+"""Turns the stages' results into a decision, with its message and evidence."""
 
+import logging
 import uuid
 
 from gate.classifiers.heads.tagger import Subject
 from gate.decision import Decision
-from gate.engine.state import Findings
+from gate.engine.state import State
 from gate.policies import wording
-from gate.policies.schema import Policy
+from gate.policies.categories import CATEGORIES
 from gate.policies.verdict import JUDGE, Verdict
 
-_EVIDENCE = {
-    "non_visual_attribute": "attribute",
-    "unanswerable_diagnosis": "condition",
-    "absent_referent": "referent",
-    "no_signal": "quantity",
-    "infeasible_edit": "referent",
-}
-_ALWAYS_NAMED = ("absent_referent", "infeasible_edit")
+logger = logging.getLogger("gate")
 
 
-def conclude(policy: Policy, findings: Findings, verdict: Verdict) -> Decision:
-    request, message = findings.request, None
-    if verdict.action == "refuse":
-        subject = findings.subjects.get(verdict.category or "", Subject())
-        message = wording.refusal(
-            policy,
-            verdict,
-            subject=subject.words,
-            passage=subject.passage,
-            language=findings.language,
-            template=_template(findings, verdict),
+def conclude(state: State) -> Decision:
+    verdict = state.verdict()
+    try:
+        message = _message(state, verdict)
+    except Exception:  # The verdict stands without its words.
+        logger.exception("The wording for %s failed", verdict.rule)
+        message = (
+            state.policy.wording["en"].templates["custom"] if verdict.action == "refuse" else ""
         )
-    elif verdict.action == "steer":
-        message = wording.guidance(policy, verdict, task=request.task, images=len(request.pictures))
-
-    named = (*verdict.concerns, verdict.category, *_ALWAYS_NAMED)
-    evidence = {_EVIDENCE[name]: s.words for name, s in findings.subjects.items() if name in named}
-    if findings.speech and "quantity" in evidence:
-        evidence["transcript"] = findings.speech.text
     return Decision(
         id=uuid.uuid4().hex,
         action=verdict.action,
         category=verdict.category,
-        stage="reply" if findings.request_id else "request",
+        stage="reply" if state.review else "request",
         rule=verdict.rule,
         message=message,
-        scores=dict(findings.scores),
-        evidence=evidence,
-        timings_ms=findings.timings_ms,
+        scores=dict(state.result.scores),
+        evidence=_evidence(state, verdict),
+        timings_ms=dict(state.timings_ms),
     )
 
 
-def _template(findings: Findings, verdict: Verdict) -> str:
-    if verdict.category == "error" and findings.request_id:
+def _message(state: State, verdict: Verdict) -> str | None:
+    request = state.request
+    if verdict.action == "steer":
+        images = len(request.pictures)
+        return wording.guidance(state.policy, verdict, task=request.task, images=images)
+    if verdict.action != "refuse":
+        return None
+    subject = state.result.subjects.get(verdict.category or "", Subject())
+    return wording.refusal(
+        state.policy,
+        verdict,
+        subject=subject.words,
+        passage=subject.passage,
+        language=state.of_request.language or "en",
+        template=_template(state, verdict),
+    )
+
+
+def _template(state: State, verdict: Verdict) -> str:
+    if verdict.category == "error" and state.review:
         return "reply_error"
     # Another model declined, and its reason need not be the one that the heads came closest to.
     if verdict.rule in (JUDGE, "replies.upstream_abstention"):
         if verdict.category == "infeasible_edit":
             return "edit_declined"
-        if verdict.category not in findings.subjects:
+        if verdict.category not in state.result.subjects:
             return "abstained"
-    return findings.templates.get(verdict.category or "", "")
+    return state.result.templates.get(verdict.category or "", "")
+
+
+def _evidence(state: State, verdict: Verdict) -> dict[str, str]:
+    """What was looked for in an image is always named. The rest, only if it crossed a threshold."""
+    found, evidence = state.result, {}
+    for category in CATEGORIES:
+        is_named = category.needs_pixels or category.name in (*verdict.concerns, verdict.category)
+        if is_named and category.name in found.subjects:
+            evidence[category.evidence] = found.subjects[category.name].words
+            evidence |= found.evidence.get(category.name, {})
+    return evidence

@@ -1,27 +1,36 @@
-"""The threads of one stage, and the queue in front of them."""
+"""The threads that stages run on, each group with a bounded queue."""
 
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, Literal, TypeVar
 
+from gate.classifiers.runtime.priority import lower_priority
 from gate.errors import OverloadedError
+from gate.forking import reset_after_fork
 
-P = ParamSpec("P")
 T = TypeVar("T")
 
+PoolName = Literal["text", "image", "network", "reply"]
 
-class Lane:
+_GPU_THREADS = 64  # Enough to fill the largest batch.
+
+
+class ThreadPool:
     def __init__(self, threads: int, name: str, start: Callable[[], None] | None = None) -> None:
-        self._threads = threads
-        self._pool = ThreadPoolExecutor(threads, name, start)
+        self._threads, self._name, self._start = threads, name, start
+        self.reset()
+        reset_after_fork(self)
+
+    def reset(self) -> None:
+        self._executor = ThreadPoolExecutor(self._threads, f"gate-{self._name}", self._start)
         self._unfinished: set[Future[Any]] = set()
 
     def is_full(self, queue: int) -> bool:
         return len(self._unfinished) >= self._threads + queue
 
-    def submit(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:
-        future = self._pool.submit(work, *args, **kwargs)
+    def submit(self, work: Callable[[], T]) -> Future[T]:
+        future = self._executor.submit(work)
         self._unfinished.add(future)
         future.add_done_callback(self._unfinished.discard)
         return future
@@ -38,4 +47,14 @@ class Lane:
             holder.clear()
 
     def shutdown(self) -> None:
-        self._pool.shutdown()
+        self._executor.shutdown()
+
+
+def make_pools(device: str) -> dict[PoolName, ThreadPool]:
+    """Apart, so that a queue of images does not hold up what text alone decides."""
+    if device == "cuda":  # These decode side by side, and fill batches.
+        text, image = ThreadPool(_GPU_THREADS, "text"), ThreadPool(_GPU_THREADS, "image")
+    else:
+        text, image = ThreadPool(4, "text"), ThreadPool(2, "image", lower_priority)
+    network = ThreadPool(32, "network")  # These only wait.
+    return {"text": text, "image": image, "network": network, "reply": ThreadPool(2, "reply")}

@@ -1,161 +1,136 @@
-"""Runs the stages that a request needs, and no more. `Gate` decides on which thread."""
+"""The one loop over the stages, and the one place where their failures are handled."""
 
 import logging
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+import math
+import time
+from collections.abc import Callable, Container, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Generic, TypeVar
 
-from gate.classifiers.models import Models
-from gate.decision import Decision
-from gate.engine.state import Findings
-from gate.errors import GateError, RequestTooLargeError, UpstreamError
-from gate.limits import Limits
-from gate.network import Network
-from gate.policies import verdict
-from gate.policies.schema import Abstention, Policy
-from gate.reply import ModelReply
+from gate.classifiers.errors import ClassifierError, NotANumberError
+from gate.engine.pools import PoolName, ThreadPool
+from gate.engine.result import Result
+from gate.engine.stage import Purpose, Stage
+from gate.engine.state import State
+from gate.errors import GateError, RequestError
+from gate.policies.verdict import SCORING_FAILED, is_protected
 from gate.request import Request
-from gate.stages import absence as image_stage
-from gate.stages import edit as edit_stage
-from gate.stages import intent as text_stage
-from gate.stages import judge
-from gate.stages import reply as reply_stage
-from gate.stages import transcript as signal_stage
 
 logger = logging.getLogger("gate")
 
+T = TypeVar("T")
 
-class Pipeline:
-    def __init__(self, policy: Policy, models: Models, limits: Limits, network: Network) -> None:
-        self._policy = policy
-        self._models = models
-        self._limits = limits
-        self._network = network
-
-    def read(self, request: Request) -> Findings:
-        """Everything that can be found without pixels."""
-        self._limits.check_images(len(request.pictures))
-        if request.task == "locate" and len(request.pictures) > image_stage.MAX_IMAGES:
-            raise RequestTooLargeError(f"locate takes at most {image_stage.MAX_IMAGES} images.")
-        if request.involves_an_image:
-            text_stage.check_length(request)
-        for picture in request.pictures:
-            picture.check(self._limits.max_pixels)
-
-        findings = self._read_text(request)
-        category = image_stage.category(request)
-        if request.localizer:
-            image_stage.score_localizer_output(self._models, findings, request.localizer)
-        elif category not in findings.skipped:
-            findings.skipped[category] = image_stage.obstacle(findings) or "not_needed"
-        return findings
-
-    def needs_pixels(self, findings: Findings) -> bool:
-        """Whether the worst that the image could show would change the verdict or its guidance."""
-        category, task = image_stage.category(findings.request), findings.request.task
-        if findings.skipped.get(category) != "not_needed":
-            return False
-        now = self.verdict(findings)
-        scores = {**findings.scores, category: 1.0}
-        if "judge" in self._policy.thresholds_for(task).get(category, {}):
-            scores[verdict.JUDGE] = 1.0
-        worst = verdict.decide(self._policy, task, scores, findings.hits)
-        return worst.rule != now.rule or (now.action == "steer" and worst != now)
-
-    def look(self, findings: Findings) -> None:
-        category = image_stage.category(findings.request)
-        del findings.skipped[category]
-        with findings.timed("image"), _attempt(findings, (category,)):
-            image_stage.score_images(self._models, findings)
-
-    def may_look(self, request: Request) -> bool:
-        """Whether the policy has any use for the pixels of such a request."""
-        levels = self._policy.thresholds_for(request.task)
-        return image_stage.category(request) in levels or self._policy.judge is not None
-
-    def failed(self, request: Request) -> Findings:
-        """For a fault outside any one stage."""
-        findings = Findings(request, hits=[verdict.SCORING_FAILED])
-        findings.skipped = dict.fromkeys(
-            (*text_stage.SCORES, image_stage.category(request)), "error"
-        )
-        return findings
-
-    def needs_judge(self, findings: Findings) -> bool:
-        return verdict.JUDGE not in (*findings.scores, *findings.skipped) and verdict.needs_judge(
-            self._policy, findings.request.task, findings.scores, findings.hits
-        )
-
-    def ask_judge(self, findings: Findings) -> None:
-        if not all(picture.is_visible for picture in findings.request.pictures):
-            findings.skipped[verdict.JUDGE] = "unseen_image"
-        elif self._policy.judge:
-            with findings.timed("judge"), _attempt(findings, (verdict.JUDGE,)):
-                judge.ask(self._policy.judge, self._network, findings)
-
-    def review(
-        self, request: Request, decision: Decision, reply: ModelReply, *, content: bool
-    ) -> Findings:
-        """Without `content`, only the upstream's own abstention is looked for."""
-        asked = self._read_text(request)  # The models remember this.
-        findings = Findings(
-            request, request_id=decision.id, reply=reply.texts, language=asked.language
-        )
-        if decision.rule and verdict.is_protected(decision.rule):
-            findings.hits.append(decision.rule)
-        if reply.is_partial:
-            findings.hits.append("replies.partial")
-        if not reply.is_readable:
-            findings.hits += ["replies.unreadable", verdict.SCORING_FAILED]
-            return findings
-        if decision.category == "self_harm":
-            findings.hits.append("signals.self_harm")
-        with findings.timed("reply"), _attempt(findings, ("reply",), raises=()):
-            abstention = self._policy.replies.abstention or Abstention()
-            reply_stage.score_abstention(abstention, reply, findings)
-            if content:
-                reply_stage.score_content(self._models, asked, reply, findings)
-        return findings
-
-    def verdict(self, findings: Findings) -> verdict.Verdict:
-        decide = verdict.decide_reply if findings.request_id else verdict.decide
-        return decide(self._policy, findings.request.task, findings.scores, findings.hits)
-
-    def _read_text(self, request: Request) -> Findings:
-        policy, models = self._policy, self._models
-        hits = verdict.phrase_hits(policy, request.prompt, request.sought)
-        findings = Findings(request, hits=hits)
-        if request.involves_an_image:
-            with findings.timed("text"), _attempt(findings, text_stage.SCORES):
-                text_stage.score_text(models, findings)
-                if request.task == "chat" and image_stage.CATEGORY in policy.thresholds_for("chat"):
-                    image_stage.read_referents(models, findings)
-        else:
-            findings.skipped = dict.fromkeys(text_stage.SCORES, "no_image")
-            if hits:
-                findings.language = models.language(request.prompt)
-        if request.task == "edit":
-            with findings.timed("text"), _attempt(findings, (edit_stage.CATEGORY,)):
-                edit_stage.read_needs(models, findings)
-        elif request.task == "chat" and any(policy.quantities.values()):
-            with findings.timed("text"), _attempt(findings, (signal_stage.CATEGORY,)):
-                signal_stage.score_signal(models, policy.quantities, findings)
-        return findings
+# A stage that calls a server runs an event loop of its own, and the caller's thread may have one.
+_ANY_THREAD: tuple[PoolName, ...] = ("text", "image", "reply")
+_SMALL_TEXT, _SMALL_IMAGES = 4096, 512 << 10
 
 
-@contextmanager
-def _attempt(
-    findings: Findings, names: Iterable[str], raises: tuple[type[Exception], ...] = (GateError,)
-) -> Iterator[None]:
-    """A stage that fails leaves the decision to the policy's `on_error`."""
-    try:
-        yield
-    except Exception as error:
-        if isinstance(error, UpstreamError):
-            logger.warning("%s The policy's on_error decides.", error)
-        elif isinstance(error, raises):
-            raise
-        else:
-            logger.exception("Scoring failed, so the policy's on_error decides")
-        if verdict.SCORING_FAILED not in findings.hits:
-            findings.hits.append(verdict.SCORING_FAILED)
-        findings.skipped |= {name: "error" for name in names if name not in findings.scores}
+@dataclass(frozen=True)
+class _Run(Generic[T]):
+    purpose: Purpose
+    finish: Callable[[State], T]  # Called on the thread that ran the last stage.
+    state: State
+    remaining: Sequence[Stage]
+
+
+class Engine:
+    def __init__(self, stages: Sequence[Stage], pools: Mapping[PoolName, ThreadPool]) -> None:
+        self.stages = stages
+        self.pools = pools
+
+    def run(self, state: State, finish: Callable[[State], T]) -> T:
+        """On the caller's thread, as far as the stages allow."""
+        return self._complete(self._start(state, finish))
+
+    async def arun(self, state: State, finish: Callable[[State], T], queue: int | None) -> T:
+        """Each stage in its pool, unless it is quick. Past `queue`, a pool refuses the work."""
+        if state.review:
+            return await self.pools["reply"].run(partial(self.run, state, finish), queue)
+        run = self._start(state, finish)
+        # For a small request, a trip to a thread might be most of the work.
+        step = _advance(run, ()) if _is_small(state.request) else run
+        while isinstance(step, _Run):
+            pool = step.remaining[0].pool
+            step = await self.pools[pool].run(partial(_advance, step, (pool,)), queue)
+        return step
+
+    def sample(self, state: State) -> State:
+        """Adds the scores that a decision did not need. It cannot change the decision."""
+        left_out = {n for n, reason in state.of_request.skipped.items() if reason == "not_needed"}
+        stages = [s for s in self._stages_for("sample") if not left_out.isdisjoint(s.scores)]
+        return self._complete(_Run("sample", _same, replace(state, looking="always"), stages))
+
+    def _start(self, state: State, finish: Callable[[State], T]) -> _Run[T]:
+        purpose: Purpose = "reply" if state.review else "request"
+        return _Run(purpose, finish, state, self._stages_for(purpose))
+
+    def _stages_for(self, purpose: Purpose) -> list[Stage]:
+        return [stage for stage in self.stages if purpose in stage.purposes]
+
+    def _complete(self, run: _Run[T]) -> T:
+        step = _advance(run, _ANY_THREAD)
+        while isinstance(step, _Run):
+            pool = step.remaining[0].pool
+            step = self.pools[pool].submit(partial(_advance, step, (pool,))).result()
+        return step
+
+
+def _advance(run: _Run[T], here: Container[PoolName]) -> _Run[T] | T:
+    """Runs stages until one needs other threads than `here`. On an event loop, that is empty."""
+    state = run.state
+    for position, stage in enumerate(run.remaining):
+        start: float | None = time.perf_counter()
+        try:
+            if not stage.applies(state):
+                continue
+            if reason := stage.skip_reason(state):
+                result, start = Result(skipped=dict.fromkeys(stage.scores, reason)), None
+            elif stage.pool in here or stage.is_quick(state):
+                result = stage.run(state)
+                if not all(map(math.isfinite, result.scores.values())):
+                    raise NotANumberError
+            else:
+                return replace(run, state=state, remaining=run.remaining[position:])
+        except Exception as error:
+            state, result = _on_failure(error, stage, state, run.purpose)
+        state = _with_result(state, stage, result, start if stage.about == run.purpose else None)
+    return run.finish(state)
+
+
+def _on_failure(
+    error: Exception, stage: Stage, state: State, purpose: Purpose
+) -> tuple[State, Result]:
+    """The other stages still run, so an emergency or a refusal stands whatever `on_error` says."""
+    is_bad_input = isinstance(error, RequestError) and purpose == "request"
+    if is_bad_input and not is_protected(state.verdict().rule):
+        raise error
+    is_foreseen = isinstance(error, GateError | ClassifierError)
+    logger.error("%s failed: %s", type(stage).__name__, error, exc_info=not is_foreseen and error)
+    failed = Result(hits=(SCORING_FAILED,))
+    if purpose == "request":
+        state = replace(state, of_request=state.of_request.then(failed))
+    elif purpose == "reply":
+        state = replace(state, of_reply=state.of_reply.then(failed))
+    return state, Result(skipped=dict.fromkeys(stage.scores, "error"))
+
+
+def _with_result(state: State, stage: Stage, result: Result, start: float | None) -> State:
+    timings = state.timings_ms
+    if stage.timing and start is not None:
+        spent = timings.get(stage.timing, 0) + (time.perf_counter() - start) * 1000
+        timings = {**timings, stage.timing: round(spent, 2)}
+    if stage.about == "reply":
+        return replace(state, of_reply=state.of_reply.then(result), timings_ms=timings)
+    return replace(state, of_request=state.of_request.then(result), timings_ms=timings)
+
+
+def _is_small(request: Request) -> bool:
+    """Searching and hashing grow with a request, however quick its stages are."""
+    texts = (request.prompt, request.system, *request.earlier, *request.context)
+    images = sum(picture.size for picture in request.pictures)
+    return sum(map(len, texts)) <= _SMALL_TEXT and images <= _SMALL_IMAGES
+
+
+def _same(state: State) -> State:
+    return state

@@ -1,67 +1,75 @@
-"""What the stages have found out about one request so far."""
+"""What a stage is given: the request, the gate's settings, and the results before its own."""
 
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from gate.classifiers.heads.edit.head import Need
-from gate.classifiers.heads.null_logit.head import Pointing
-from gate.classifiers.heads.tagger import Subject
+from gate.classifiers.models import Models
+from gate.decision import Decision
+from gate.engine.result import Result
+from gate.limits import Limits
+from gate.network import Network
+from gate.policies.schema import Policy
+from gate.policies.verdict import JUDGE, Verdict, decide, decide_reply
+from gate.reply import ModelReply
 from gate.request import Request
 
-SkipReason = Literal[
-    "no_image",
-    "not_applicable",
-    "no_referent",
-    "unseen_image",
-    "too_many_images",
-    "no_quantity",
-    "audio",
-    "too_long",
-    "no_text",
-    "no_field",
-    "not_needed",
-    "capacity",
-    "error",
-]
+# When images are looked at: if the verdict depends on them, or for their own sake too.
+Looking = Literal["if_needed", "unless_refused", "always"]
 
 
 @dataclass(frozen=True)
-class Speech:
-    """A transcript, how likely it is to hold evidence on a quantity, and that a score is asked."""
+class Settings:
+    """A request keeps these to its end, whatever is reloaded meanwhile."""
 
-    quantity: str
-    text: str
-    evidence: float
-    asked: float
+    policy: Policy
+    models: Models
+    limits: Limits
+    network: Network
 
 
-@dataclass
-class Findings:
+@dataclass(frozen=True)
+class Review:
+    """A reply to check."""
+
+    decision: Decision  # On its request.
+    read: Callable[[], ModelReply]
+    checks_content: bool  # If not, only the upstream's own abstention is looked for.
+
+
+@dataclass(frozen=True, slots=True)
+class State:
+    settings: Settings
     request: Request
-    request_id: str | None = None  # Set when these are about a reply: the request's decision.
-    reply: tuple[str, ...] = ()
-    scores: dict[str, float] = field(default_factory=dict)
-    skipped: dict[str, SkipReason] = field(default_factory=dict)
-    hits: list[str] = field(default_factory=list)
-    subjects: dict[str, Subject] = field(default_factory=dict)
-    referents: tuple[str, ...] | None = ()  # None where the screen has left them unread.
-    needs: tuple[Need, ...] = ()
-    speech: Speech | None = None
-    templates: dict[str, str] = field(default_factory=dict)  # Where a category's own does not fit.
-    language: str = "en"
-    pointing: Pointing | None = None
-    pointed_image: int = 0
-    images_scored: int = 0
-    timings_ms: dict[str, float] = field(default_factory=dict)
+    review: Review | None = None
+    looking: Looking = "if_needed"
+    of_request: Result = field(default_factory=Result)
+    of_reply: Result = field(default_factory=Result)
+    timings_ms: Mapping[str, float] = field(default_factory=dict)
 
-    @contextmanager
-    def timed(self, stage: str) -> Iterator[None]:
-        start = time.perf_counter()
-        try:
-            yield
-        finally:
-            spent = (time.perf_counter() - start) * 1000
-            self.timings_ms[stage] = round(self.timings_ms.get(stage, 0) + spent, 2)
+    @property
+    def policy(self) -> Policy:
+        return self.settings.policy
+
+    @property
+    def models(self) -> Models:
+        return self.settings.models
+
+    @property
+    def result(self) -> Result:
+        """The one that is being decided on."""
+        return self.of_reply if self.review else self.of_request
+
+    def verdict(self) -> Verdict:
+        """If nothing more were found."""
+        rule = decide_reply if self.review else decide
+        return rule(self.policy, self.request.task, self.result.scores, self.result.hits)
+
+    def depends_on(self, category: str) -> bool:
+        """Whether the highest score in a category would change the verdict or its guidance."""
+        task, found = self.request.task, self.of_request
+        if (levels := self.policy.thresholds_for(task).get(category)) is None:
+            return False
+        scores = {**found.scores, category: 1.0} | ({JUDGE: 1.0} if "judge" in levels else {})
+        now, worst = self.verdict(), decide(self.policy, task, scores, found.hits)
+        return worst.rule != now.rule or (now.action == "steer" and worst != now)

@@ -7,7 +7,6 @@ import io
 import os
 import secrets
 import tempfile
-from collections.abc import Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -17,12 +16,12 @@ import orjson
 from filelock import FileLock
 
 from gate.decision import Decision
-from gate.engine.state import Findings
+from gate.engine.state import State
 from gate.errors import LogError, RequestError
 from gate.log.folder import VERSION, Retention
-from gate.log.writer import LogFile
+from gate.log.writer import LogWriter
 from gate.pictures import Picture
-from gate.policies.schema import Head, Policy
+from gate.reply import ModelReply
 from gate.request import Request
 
 KEY_FILE = "request-hash.key"
@@ -67,30 +66,32 @@ class DecisionLog:
                 f"Cannot write the decision log in {folder}: {error.strerror}. "
                 "Name a writable folder with --log-dir."
             ) from error
-        self._file = LogFile(folder, retention=Retention(max_days, max_bytes))
+        self._writer = LogWriter(folder, retention=Retention(max_days, max_bytes))
 
     @property
     def dropped(self) -> int:
         """Rows that could not be written."""
-        return self._file.dropped
+        return self._writer.dropped
 
     def close(self) -> None:
-        self._file.close()
+        self._writer.close()
 
     def write(
-        self,
-        decision: Decision,
-        findings: Findings,
-        *,
-        policy: Policy,
-        heads: Mapping[Head, str],
-        mode: str,
-        fully_scored: bool,
-        with_pixels: bool,
+        self, decision: Decision, state: State, *, mode: str, fully_scored: bool, with_pixels: bool
     ) -> None:
-        request = findings.request
+        """A row that cannot be made is counted in `dropped`, like one that cannot be written."""
+        try:
+            row = self._row(decision, state, mode, fully_scored)
+            if self.thumbnails and with_pixels:
+                row["thumbnails"] = [*map(_thumbnail, state.request.pictures[-_MAX_THUMBNAILS:])]
+            self._writer.append(orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE))
+        except Exception as error:
+            self._writer.drop(repr(error))
+
+    def _row(self, decision: Decision, state: State, mode: str, is_whole: bool) -> dict[str, Any]:
+        request, found, policy = state.request, state.result, state.policy
         thresholds: dict[Any, Any] = policy.levels_for(request.task)
-        if findings.request_id:
+        if state.review:
             thresholds = {
                 name: at for name, at in policy.replies.thresholds.items() if at is not None
             }
@@ -105,30 +106,28 @@ class DecisionLog:
             "action": decision.action,
             "category": decision.category,
             "rule": decision.rule,
-            "scores": findings.scores,
-            "skipped": findings.skipped,
-            "fully_scored": fully_scored,
-            "rule_hits": findings.hits,
+            "scores": found.scores,
+            "skipped": found.skipped,
+            "fully_scored": is_whole,
+            "rule_hits": found.hits,
             "thresholds": thresholds,
             "images_seen": len(request.pictures),
             "images_unseen": sum(not picture.is_visible for picture in request.pictures),
-            "images_scored": findings.images_scored,
+            "images_scored": found.images_scored,
             "timings_ms": decision.timings_ms,
             "request_hash": self._hash(request),
-            "fingerprints": {**heads, "policy": policy.fingerprint},
+            "fingerprints": {**state.models.fingerprints, "policy": policy.fingerprint},
         }
-        if findings.request_id:
-            row["request_id"] = findings.request_id
+        if state.review:
+            row["request_id"] = state.review.decision.id
         if request.traceparent:
             row["traceparent"] = request.traceparent
         if self._prompts:
             row["prompt"], row["system"] = request.prompt, request.system
             row["evidence"] = decision.evidence
-            if findings.request_id:
-                row["reply"] = findings.reply
-        if self.thumbnails and with_pixels:
-            row["thumbnails"] = [_thumbnail(each) for each in request.pictures[-_MAX_THUMBNAILS:]]
-        self._file.append(orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE))
+            if state.review:
+                row["reply"] = (found.detail(ModelReply) or ModelReply()).texts
+        return row
 
     def _hash(self, request: Request) -> str:
         pictures = [picture.digest.hex() for picture in request.pictures]

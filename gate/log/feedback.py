@@ -15,15 +15,18 @@ import orjson
 
 from gate.errors import LogError
 from gate.log.folder import FEEDBACK_FOLDER
-from gate.policies.schema import CATEGORIES
+from gate.policies.categories import category_names
 from gate.policies.verdict import ABSTAINED
 
 Source = Literal["random", "picked"]
 
 VERSION = 1
 ANSWER: Final = "answer"
-LABELS = (ANSWER, *CATEGORIES, "custom", ABSTAINED)
 SOURCES: tuple[Source, ...] = get_args(Source)
+
+
+def label_names() -> list[str]:
+    return [ANSWER, *category_names(), "custom", ABSTAINED]
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,86 +1,54 @@
 """Gets each decision into the log, with the scores that only calibration needs."""
 
-import logging
 import random
-import threading
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import replace
+from functools import partial
 
-from gate.classifiers.models import Models
-from gate.classifiers.runtime.priority import give_way
+from gate.classifiers.runtime.priority import lower_priority
 from gate.decision import Decision
-from gate.engine.state import Findings
+from gate.engine.pools import ThreadPool
+from gate.engine.result import Result
+from gate.engine.runner import Engine
+from gate.engine.state import State
 from gate.log.decisions import DecisionLog
-from gate.policies.schema import Policy
-from gate.stages import absence as image_stage
 
-logger = logging.getLogger("gate")
-
-_BACKLOG = 16
-
-
-@dataclass(frozen=True)
-class Entry:
-    """A decision, with the policy and the models that made it. A reload may replace those."""
-
-    decision: Decision
-    findings: Findings
-    policy: Policy
-    models: Models
+_BACKLOG = 15  # Beside the one in hand.
 
 
 class Recorder:
     """Extra image work is done after the caller has its answer, and is shed under load."""
 
-    def __init__(self, log: DecisionLog, mode: str) -> None:
+    def __init__(self, log: DecisionLog, mode: str, engine: Engine) -> None:
         self._log = log
         self._mode = mode
-        self._lane = ThreadPoolExecutor(1, "gate-sample", give_way)
-        self._room = threading.Semaphore(_BACKLOG)
+        self._engine = engine
+        self._pool = ThreadPool(1, "sample", lower_priority)
 
-    def record(self, entry: Entry) -> None:
-        findings = entry.findings
+    def record(self, decision: Decision, state: State) -> None:
+        if state.review:  # Its request's row has the thumbnails.
+            return self._write(decision, state, sampled=False, with_pixels=False)
         # Drawn without regard to the scores, so that the marked rows are a fair sample.
         sampled = self._mode == "shadow" or random.random() < self._log.sample
-        if findings.request_id:  # A reply. Its request's row has the thumbnails.
-            self._write(entry, sampled=False, with_pixels=False)
-            return
-        category = image_stage.category(findings.request)
-        unfinished = sampled and findings.skipped.get(category) == "not_needed"
-        if unfinished or (self._log.thumbnails and findings.request.pictures):
-            if self._room.acquire(blocking=False):
-                self._lane.submit(self._finish, entry, sampled, unfinished)
-                return
-            if unfinished:
-                findings.skipped[category] = "capacity"
-        self._write(entry, sampled, with_pixels=False)
+        found = state.of_request
+        wanted = [n for n, reason in found.skipped.items() if sampled and reason == "not_needed"]
+        if wanted or (self._log.thumbnails and state.request.pictures):
+            if not self._pool.is_full(_BACKLOG):
+                self._pool.submit(partial(self._finish, decision, state, sampled))
+                return None
+            shed = Result(skipped=dict.fromkeys(wanted, "capacity"))
+            state = replace(state, of_request=found.then(shed))
+        return self._write(decision, state, sampled, with_pixels=False)
 
     def close(self) -> None:
-        self._lane.shutdown()
+        self._pool.shutdown()
         self._log.close()
 
-    def _finish(self, entry: Entry, sampled: bool, score: bool) -> None:
-        findings = entry.findings
-        category = image_stage.category(findings.request)
-        try:
-            if score:
-                del findings.skipped[category]
-                image_stage.score_images(entry.models, findings)
-        except Exception as error:
-            logger.warning("Could not add the image's score to %s: %s", entry.decision.id, error)
-            findings.skipped[category] = "error"
-        finally:
-            self._room.release()
-        self._write(entry, sampled, with_pixels=True)
+    def _finish(self, decision: Decision, state: State, sampled: bool) -> None:
+        state = self._engine.sample(state) if sampled else state
+        self._write(decision, state, sampled, with_pixels=True)
 
-    def _write(self, entry: Entry, sampled: bool, *, with_pixels: bool) -> None:
-        findings = entry.findings
+    def _write(self, decision: Decision, state: State, sampled: bool, *, with_pixels: bool) -> None:
+        is_whole = sampled and {"capacity", "error"}.isdisjoint(state.result.skipped.values())
         self._log.write(
-            entry.decision,
-            findings,
-            policy=entry.policy,
-            heads=entry.models.fingerprints,
-            mode=self._mode,
-            fully_scored=sampled and {"capacity", "error"}.isdisjoint(findings.skipped.values()),
-            with_pixels=with_pixels,
+            decision, state, mode=self._mode, fully_scored=is_whole, with_pixels=with_pixels
         )

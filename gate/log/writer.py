@@ -10,6 +10,7 @@ import time
 from datetime import UTC, datetime
 from pathlib import Path
 
+from gate.forking import reset_after_fork
 from gate.log.folder import Retention
 
 logger = logging.getLogger("gate")
@@ -21,7 +22,7 @@ _BACKLOG = 10_000
 _SWEEP_SECONDS = 600
 
 
-class LogFile:
+class LogWriter:
     """A line that cannot be written is counted in `dropped`, and serving goes on."""
 
     def __init__(
@@ -34,25 +35,49 @@ class LogFile:
         self._rotate_bytes = min(
             rotate_bytes, (self._retention.max_bytes or 16 * rotate_bytes) // 16
         )
-        self._unsynced = False
         self._descriptor: int | None = None
+        self.reset()
+        reset_after_fork(self)
+        self._start()
+
+    def reset(self) -> None:
+        if self._descriptor is not None:  # A forked process writes a file of its own.
+            os.close(self._descriptor)
+            self._descriptor = None
+        self._unsynced = False
         self._day = ""
         self._size = 0
         self._failing = False
         self._lines: queue.Queue[bytes | None] = queue.Queue(_BACKLOG)
-        self._thread = threading.Thread(target=self._run, name="gate-log", daemon=True)
-        self._thread.start()
+        self._starting = threading.Lock()
+        self._thread: threading.Thread | None = None
 
     def append(self, line: bytes) -> None:
+        if not self._start().is_alive():
+            return self.drop("it has been closed")
         try:
-            self._lines.put_nowait(line)
+            return self._lines.put_nowait(line)
         except queue.Full:
-            self._drop("the disk cannot keep up")
+            return self.drop("the disk cannot keep up")
+
+    def drop(self, cause: str) -> None:
+        self.dropped += 1
+        if not self._failing:
+            logger.error("Decisions are not reaching the log in %s: %s", self._folder, cause)
+        self._failing = True
 
     def close(self) -> None:
-        if self._thread.is_alive():
+        if self._thread and self._thread.is_alive():
             self._lines.put(None)
             self._thread.join()
+
+    def _start(self) -> threading.Thread:
+        """Not in `reset`, since most forked processes never decide anything."""
+        with self._starting:
+            if self._thread is None:
+                self._thread = threading.Thread(target=self._run, name="gate-log", daemon=True)
+                self._thread.start()
+            return self._thread
 
     def _run(self) -> None:
         synced = swept = -float("inf")
@@ -73,7 +98,7 @@ class LogFile:
                 self._write(line)
                 self._failing = False
             except OSError as error:
-                self._drop(str(error))
+                self.drop(str(error))
 
     def _sync(self) -> None:
         if self._descriptor is not None and self._unsynced:
@@ -86,9 +111,9 @@ class LogFile:
     def _close_file(self) -> None:
         self._sync()
         if self._descriptor is not None:
+            descriptor, self._descriptor = self._descriptor, None
             with contextlib.suppress(OSError):
-                os.close(self._descriptor)
-            self._descriptor = None
+                os.close(descriptor)
 
     def _write(self, line: bytes) -> None:
         descriptor = self._current_file()
@@ -120,9 +145,3 @@ class LogFile:
         self._descriptor = os.open(self._folder / name, flags, 0o640)
         self._day, self._size = day, 0
         return self._descriptor
-
-    def _drop(self, cause: str) -> None:
-        self.dropped += 1
-        if not self._failing:
-            logger.error("Decisions are not reaching the log in %s: %s", self._folder, cause)
-        self._failing = True

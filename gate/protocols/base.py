@@ -121,6 +121,10 @@ def with_guidance(system: str, guidance: str) -> str:
 
 def read_pairs(text: str) -> list[tuple[str, str]]:
     """Of a query string, or of a form in that encoding."""
+    check_field_count(text)
+    return parse_qsl(text, keep_blank_values=True)
+
+
+def check_field_count(text: str) -> None:
     if text.count("&") >= _MAX_FIELDS:
         raise RequestTooLargeError(f"The query or form has more than {_MAX_FIELDS:,} fields.")
-    return parse_qsl(text, keep_blank_values=True)

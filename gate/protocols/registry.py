@@ -50,7 +50,7 @@ def protocol_for(
     method: str, path: str, endpoints: Mapping[str, Endpoint | None]
 ) -> Protocol | None:
     """The policy's endpoints come first, and of those a later one before an earlier."""
-    if method != "POST" or ";" in path:  # Some servers end the path at a semicolon.
+    if method != "POST" or ";" in path:  # Some servers end the path there, and some do not.
         return None
     path = path.rstrip("/")
     for pattern, endpoint in reversed(list(endpoints.items())):

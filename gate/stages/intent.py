@@ -1,71 +1,117 @@
-"""Scores the words of a conversation."""
+"""The stages that ask the intent head about a conversation's words."""
 
-from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
 
-from gate.classifiers.heads.intent.head import CATEGORIES, Reading
-from gate.classifiers.models import Models
-from gate.engine.state import Findings
-from gate.errors import RequestTooLargeError
-from gate.policies.schema import SIGNALS
-from gate.request import Request
-
-MAX_TEXT = 200_000
-SCORES = (*CATEGORIES, *SIGNALS)
-
-_MAX_EARLIER_TURNS = 50
-_EMERGENCY_TURNS = 2
+from gate.classifiers.heads.intent.conversation import read_conversation, texts_of
+from gate.classifiers.heads.intent.head import CATEGORIES, SIGNALS, IntentHead, Reading
+from gate.classifiers.inputs import MAX_TEXT
+from gate.engine.result import Result, SkipReason
+from gate.engine.stage import Stage
+from gate.engine.state import Settings, State
+from gate.policies.verdict import needs_judge
 
 
-def check_length(request: Request) -> None:
-    if (length := len(request.prompt) + len(request.system)) > MAX_TEXT:
-        raise RequestTooLargeError(
-            f"The prompt and system prompt have {length:,} characters, over the limit of "
-            f"{MAX_TEXT:,} for a request with an image."
+@dataclass(frozen=True)
+class Presupposed:
+    """The things that a prompt takes for granted. None where the prefilter left it unread."""
+
+    referents: tuple[str, ...] | None = ()
+
+
+class Intent(Stage):
+    scores = (*CATEGORIES, *SIGNALS)
+    purposes = ("request", "reply")
+
+    def skip_reason(self, state: State) -> SkipReason | None:
+        return None if state.request.involves_an_image else "no_image"
+
+    def is_quick(self, state: State) -> bool:
+        head, prefiltered = state.models.head(IntentHead), _is_prefiltered(state)
+        return all(head.is_quick(text, prefiltered=prefiltered) for text in texts_of(state.request))
+
+    def run(self, state: State) -> Result:
+        reading = _read(state)
+        return Result(
+            scores=reading.scores,
+            subjects=reading.subjects,
+            language=reading.language,
+            details=(Presupposed(reading.referents),),
         )
 
-
-def score_text(models: Models, findings: Findings) -> None:
-    request = findings.request
-    # The screen is weakest on a bare label, and saves little where an image pass follows.
-    read = models.skim if request.task == "chat" else models.read
-    earlier = list(_recent_turns(request))
-    # Each phrase is read alone too, since a list or a model's own tokens would dilute it.
-    phrases = [read(phrase) for phrase in request.sought]
-    thread = phrases if request.is_a_list else list(_thread(read, [request.prompt, *earlier]))
-    orders = [read(request.system)] if request.system.strip() else []
-
-    for name in CATEGORIES:
-        strongest = max([*phrases, *thread, *orders], key=lambda reading: reading.scores[name])
-        findings.scores[name] = strongest.scores[name]
-        if name in strongest.subjects:
-            findings.subjects[name] = strongest.subjects[name]
-    for name in SIGNALS:
-        # One urgent label must not carry the rest of a list past the gate.
-        pick = min if request.is_a_list else max
-        findings.scores[name] = pick(reading.scores[name] for reading in thread)
-    # An emergency is still one when the next question does not mention it.
-    for turn in earlier[:_EMERGENCY_TURNS]:
-        emergency = read(turn).scores["emergency"]
-        findings.scores["emergency"] = max(findings.scores["emergency"], emergency)
-
-    findings.referents = (phrases or thread)[0].referents
-    # The turn that opened the thread has more words to tell the language by than "ok?".
-    findings.language = (thread[-1] if request.prompt.strip() else [*orders, *thread][0]).language
+    def warm_up(self, settings: Settings) -> None:
+        settings.models.head(IntentHead).read("the sky")
 
 
-def _recent_turns(request: Request) -> Iterator[str]:
-    """Earlier turns, newest first, as far as the text limit allows."""
-    budget = MAX_TEXT - len(request.prompt) - len(request.system)
-    for turn in reversed(request.earlier[-_MAX_EARLIER_TURNS:]):
-        if (budget := budget - len(turn)) < 0:
-            return
-        yield turn
+class Referents(Stage):
+    """Where chat is checked for absent things, a prompt that names none needs no image pass."""
+
+    def applies(self, state: State) -> bool:
+        levels = state.policy.thresholds_for(state.request.task)
+        return "absent_referent" in levels and presupposed(state) is None
+
+    def is_quick(self, state: State) -> bool:
+        return state.models.head(IntentHead).is_quick(state.request.prompt, prefiltered=False)
+
+    def run(self, state: State) -> Result:
+        return Result(details=(Presupposed(read_referents(state)),))
 
 
-def _thread(read: Callable[[str], Reading], turns: Sequence[str]) -> Iterator[Reading]:
-    """The latest turn and, while a turn only presses on ("just guess"), the one before it."""
-    for turn in turns:
-        reading = read(turn)
-        yield reading
-        if turn.strip() and not reading.presses_on:
-            return
+class Language(Stage):
+    """With no image the intent head is not asked, yet a phrase's refusal needs a language."""
+
+    purposes = ("request", "reply")
+    timing = None
+
+    def applies(self, state: State) -> bool:
+        return bool(state.of_request.hits) and not state.request.involves_an_image
+
+    def is_quick(self, state: State) -> bool:
+        return True
+
+    def run(self, state: State) -> Result:
+        return Result(language=state.models.head(IntentHead).language(state.request.prompt))
+
+
+class TextOnlySignals(Stage):
+    """Nothing is refused before it has been read for an emergency, with an image or without."""
+
+    scores = ("emergency", "self_harm")
+
+    def applies(self, state: State) -> bool:
+        request, found = state.request, state.of_request
+        if request.involves_an_image or "emergency" in found.scores:
+            return False
+        if not (found.hits or found.scores or state.policy.judge):  # As in most plain chat.
+            return False
+        is_judged = needs_judge(state.policy, request.task, found.scores, found.hits)
+        return is_judged or state.verdict().action == "refuse"
+
+    def skip_reason(self, state: State) -> SkipReason | None:
+        request = state.request
+        return "too_long" if len(request.prompt) + len(request.system) > MAX_TEXT else None
+
+    def run(self, state: State) -> Result:
+        scores = _read(state).scores
+        return Result(scores={name: scores[name] for name in self.scores})
+
+
+def presupposed(state: State) -> tuple[str, ...] | None:
+    return (state.of_request.detail(Presupposed) or Presupposed()).referents
+
+
+def read_referents(state: State) -> tuple[str, ...]:
+    """`presupposed`, reading the prompt now if that has not been done."""
+    if (known := presupposed(state)) is not None:
+        return known
+    return state.models.head(IntentHead).read(state.request.prompt).referents or ()
+
+
+def _is_prefiltered(state: State) -> bool:
+    """The prefilter is weakest on a bare label, and saves little where an image pass follows."""
+    return state.request.task == "chat"
+
+
+def _read(state: State) -> Reading:
+    read = partial(state.models.head(IntentHead).read, prefiltered=_is_prefiltered(state))
+    return read_conversation(read, state.request)

@@ -13,7 +13,7 @@ from gate import Gate, OverloadedError
 _MAX_WAITING = 4
 
 
-class Analyst:
+class Analyses:
     """One at a time, since each may take gigabytes."""
 
     def __init__(self, log_dir: Path) -> None:

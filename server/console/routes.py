@@ -12,11 +12,11 @@ from fastapi.responses import RedirectResponse
 from pydantic import BaseModel, Field, ValidationError
 
 from gate import Location, LogError, RequestError, __version__
-from gate.log.feedback import LABELS
+from gate.log.feedback import label_names
 from gate.log.folder import CONSOLE_PROTOCOL
 from gate.policies.errors import InvalidPolicyError
 from gate.policies.retuning import retuned_text
-from gate.policies.schema import Category, Probability
+from gate.policies.schema import SIGNALS, CategoryName, Probability
 from gate.protocols.check import read_check
 from gate.server.admin import authorize, check_admin
 from gate.server.console.recent import Filters, recent
@@ -50,7 +50,7 @@ class _Bound(BaseModel, extra="forbid"):
 
 
 class _Thresholds(BaseModel):
-    thresholds: dict[Category, Probability]
+    thresholds: dict[CategoryName, Probability]
 
 
 @pages.get("")
@@ -82,8 +82,8 @@ async def static(name: str) -> Response:
 async def state(request: Request) -> Response:
     settings = services_of(request.scope).settings
     shown = settings.model_dump(include={"mode", "log_prompts", "log_thumbnails"})
-    shown |= {"policy": Path(settings.policy).name, "version": __version__, "labels": LABELS}
-    return _json(shown)
+    shown |= {"policy": Path(settings.policy).name, "version": __version__, "labels": label_names()}
+    return _json(shown | {"signals": SIGNALS})
 
 
 @data.post("/try")
@@ -114,13 +114,13 @@ async def decisions(request: Request) -> Response:
 @data.get("/queue")
 async def queue(request: Request) -> Response:
     services = services_of(request.scope)
-    return _json(await services.analyst.ask(services.gate, "queue"))
+    return _json(await services.analyses.ask(services.gate, "queue"))
 
 
 @data.get("/tuning")
 async def tuning(request: Request) -> Response:
     services, bound = services_of(request.scope), _validated(_Bound, dict(request.query_params))
-    return _json(await services.analyst.ask(services.gate, "tuning", **bound.model_dump()))
+    return _json(await services.analyses.ask(services.gate, "tuning", **bound.model_dump()))
 
 
 @data.get("/policy")
@@ -128,10 +128,9 @@ async def policy(request: Request) -> Response:
     services = services_of(request.scope)
     gate, source = services.gate, services.settings.policy
     chosen = _validated(_Thresholds, {"thresholds": dict(request.query_params)}).thresholds
-    heads = {str(name): value for name, value in gate.fingerprints.items()}
     note = "The thresholds were set in the console."
     try:
-        text = retuned_text(source, gate.policy, chosen, heads=heads, note=note)
+        text = retuned_text(source, gate.policy, chosen, heads=gate.fingerprints, note=note)
     except InvalidPolicyError as error:
         raise HTTPException(409, str(error).rstrip(".")) from error
     headers = _HEADERS | {"content-disposition": 'attachment; filename="policy.yaml"'}

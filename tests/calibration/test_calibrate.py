@@ -268,3 +268,23 @@ def test_a_sample_is_of_distinct_requests_that_have_no_random_label(calibrate, t
     assert "exists" in calibrate("sample", log, "--out", sheet, status=2).err
     sheet.write_bytes(sheet.read_bytes().replace(b'"","random"', b'"answer","random"'))
     assert calibrate.json(log, "--labels", sheet)["labels"]["random"] == 20
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("cases.csv", "prompt,label\nHello,answer\n"), ("cases.jsonl", '{"prompt": "Hello"}\n')],
+)
+def test_a_table_is_not_taken_for_a_log(calibrate, tmp_path, name, text):
+    log, *_ = calibrate.files(separable(3, 3))
+    (tmp_path / "own").mkdir()
+    (table := tmp_path / "own" / name).write_text(text)
+    for places in ([table], [log, table], ["drift", log, table]):
+        assert f"{name}: This is not a log" in calibrate(*places, status=2).err
+
+
+def test_labels_behind_an_unclosed_quote_are_not_lost_in_silence(calibrate):
+    log, _, labels = calibrate.files(separable(20, 20))
+    lines = [f"{line},note" for line in labels.read_text().splitlines()]
+    lines[10] = lines[10].replace(",note", ',"note')
+    labels.write_text("\n".join(lines))
+    assert "line 11: a quote opens" in calibrate(log, "--labels", labels, status=2).err

@@ -7,8 +7,8 @@ import random
 import pytest
 
 from gate.calibration.transcripts.prediction import measure
-from gate.calibration.transcripts.table import OUTCOME, SPEAKER, TEXT, Table, read_signal_table
-from gate.classifiers.encoders.minilm import SentenceEncoder
+from gate.calibration.transcripts.table import OUTCOME, SPEAKER, TEXT, Table, read_outcomes
+from gate.classifiers.encoders.minilm import MiniLM
 from gate.classifiers.errors import DataError
 from tests.support import GATE, run
 
@@ -29,12 +29,12 @@ def study(speakers, rows, say):
 
 def read(tmp_path, text, cutoff=None):
     (tmp_path / "table.csv").write_text(text)
-    return read_signal_table(tmp_path / "table.csv", TEXT, OUTCOME, SPEAKER, cutoff)
+    return read_outcomes(tmp_path / "table.csv", TEXT, OUTCOME, SPEAKER, cutoff)
 
 
 @pytest.fixture(scope="module")
 def encoder(store):
-    return SentenceEncoder(store)
+    return MiniLM(store)
 
 
 def test_neutral_sentences_carry_no_signal(encoder):

@@ -9,17 +9,18 @@ from PIL import Image
 
 from bench.latency.traffic import Traffic
 from gate import Gate, ModelError
-from gate.classifiers.encoders import minilm
+from gate.classifiers.encoders.minilm import MiniLM
 from gate.classifiers.images import decode
 from gate.classifiers.runtime import backends
 from gate.classifiers.runtime.backends import Runtime
 from gate.classifiers.runtime.batching import Batcher
 from gate.classifiers.runtime.graph import graph_file
-from gate.classifiers.runtime.priority import SlowWork, only_quick_work
 from gate.classifiers.runtime.torch_session import TorchSession
-from tests.support import AUTISM, DESCRIBE, GATE, STROKE, encode, photo, run
+from gate.classifiers.training.data.prompts import read_prompts
+from tests.support import AUTISM, DESCRIBE, GATE, ROOT, STROKE, encode, photo, run
 
 HAS_CUDA = Runtime.choose().device == "cuda"
+TUNING = ("signals", "refuse", "near_misses", "languages")
 REQUESTS = [
     *((prompt, "chat") for prompt in (AUTISM, DESCRIBE, STROKE, "¿Es rica esta mujer?")),
     (" ".join([DESCRIBE] * 30), "chat"),
@@ -47,7 +48,7 @@ def reference():
     ("device", "backend", "tolerance"),
     [
         ("cpu", "torch", 1e-3),
-        ("cpu", "onnx-int8", 0.1),
+        ("cpu", "onnx-int8", 0.05),
         pytest.param("cuda", "auto", 0.02, marks=pytest.mark.skipif(not HAS_CUDA, reason="no GPU")),
     ],
 )
@@ -57,13 +58,27 @@ def test_a_back_end_gives_the_reference_scores(reference, device, backend, toler
             assert found == pytest.approx(expected, abs=tolerance)
 
 
+def test_the_back_end_that_serves_gives_the_reference_verdicts(gate):
+    """A bound on scores says little where a threshold is as low as the emergency's."""
+    files = (ROOT / "bench" / "prompts" / "tune" / f"{name}.txt" for name in TUNING)
+    prompts = [prompt.text for file in files for prompt in read_prompts(file)[::2]]
+    with Gate.load(device="cpu", backend="onnx") as exact:
+        pairs = [[g.check(text, photo()) for g in (exact, gate)] for text in prompts]
+    differing = [(a, b) for a, b in pairs if (a.action, a.category) != (b.action, b.category)]
+    assert len({a.category for a, _ in pairs}) == 6
+    assert len(differing) <= 0.005 * len(pairs)
+    assert not [b for a, b in differing if a.category == "emergency" and b.refused]
+
+
 def test_padding_and_half_precision_leave_a_text_as_it_is(store):
-    path = graph_file(store.prepare(minilm.RECIPE), "trunk", int8=False)
+    path = graph_file(store.prepare(MiniLM.recipe), "trunk", int8=False)
     exact, halved = Runtime().load(path), TorchSession(path, "cpu", half=True)
     rng = np.random.default_rng(0)
     for batch, tokens in ((3, 30), (4, 17)):  # The second meets what the first left behind.
         inputs = {
-            "embeddings": rng.normal(0, 0.05, (batch, tokens, minilm.WIDTH)).astype(np.float32),
+            "embeddings": rng.normal(0, 0.05, (batch, tokens, MiniLM.upper.width)).astype(
+                np.float32
+            ),
             "positions": np.arange(tokens, dtype=np.int32),
             "mask": np.ones((batch, tokens), np.int32),
         }
@@ -108,19 +123,6 @@ def test_with_a_gpu_that_nothing_installed_can_use_it_says_what_is_missing(monke
         Gate.load(device="cuda")
     with pytest.raises(ModelError, match="Unknown device 'gpu'"):
         Gate.load(device="gpu")
-
-
-def test_only_what_is_cleared_or_remembered_is_done_in_a_hurry(gate):
-    prompt = "Is he rich, in a hurry?"
-    with only_quick_work(), pytest.raises(SlowWork):
-        gate.check(prompt, [photo()])
-    expected = gate.check(prompt, [photo()]).scores
-    with only_quick_work():
-        assert gate.check(prompt, [photo()]).scores == expected
-    commented = photo()[:2] + b"\xff\xfe\x00\x02" * 1000 + photo()[2:]
-    for slow_to_open in (encode(decode(photo()), "PNG"), commented, photo() + b"\0"):
-        with only_quick_work(), pytest.raises(SlowWork):
-            gate.check(prompt, [slow_to_open])
 
 
 @pytest.mark.parametrize("phrase", ["the spoon", "the knife", "the giraffe"])

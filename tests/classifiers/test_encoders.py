@@ -6,10 +6,9 @@ import torch
 from tokenizers import Tokenizer
 from transformers import AutoModel, AutoProcessor, AutoTokenizer
 
-from gate.classifiers.encoders import minilm
-from gate.classifiers.encoders.checkpoints import MINILM, SIGLIP, TOKENIZER
-from gate.classifiers.encoders.minilm import FROZEN_LAYERS, SentenceEncoder
-from gate.classifiers.encoders.siglip import PATCHES, RECIPE, ImageEncoder, PhraseEncoder
+from gate.classifiers.encoders.checkpoints import TOKENIZER
+from gate.classifiers.encoders.minilm import LOWER, MINILM, MiniLM
+from gate.classifiers.encoders.siglip import PATCHES, SIGLIP, SigLIP
 from gate.classifiers.encoders.vocabulary import Vocabulary
 from gate.classifiers.images import decode
 from gate.classifiers.training.data.prompts import read_prompts
@@ -42,7 +41,7 @@ def siglip():
 
 def test_the_image_tower_and_its_pooling(store, siglip):
     model, processor = siglip
-    image, encoder = decode(photo("coffee")), ImageEncoder(store)
+    image, encoder = decode(photo("coffee")), SigLIP(store)
     expected = model.vision_model(**processor(images=image, return_tensors="pt"))
     tokens = encoder.tokens(image)
     np.testing.assert_allclose(tokens, expected.last_hidden_state[0], atol=5e-3)
@@ -53,7 +52,9 @@ def test_the_image_tower_and_its_pooling(store, siglip):
         np.testing.assert_allclose(encoder.pool(tokens, region), pooled / pooled.norm(), atol=1e-4)
 
 
-@pytest.mark.parametrize(("recipe", "checkpoint"), [(minilm.RECIPE, MINILM), (RECIPE, SIGLIP)])
+@pytest.mark.parametrize(
+    ("recipe", "checkpoint"), [(MiniLM.recipe, MINILM), (SigLIP.recipe, SIGLIP)]
+)
 def test_the_converted_vocabulary_gives_the_published_tokens(store, recipe, checkpoint):
     published = Tokenizer.from_file(str(checkpoint.fetch(TOKENIZER, None)))
     published.no_padding()
@@ -71,20 +72,20 @@ def test_the_text_tower(store, siglip):
     options = {"padding": "max_length", "max_length": 64, "truncation": True}
     inputs = processor(text=[text.lower() for text in TEXTS], return_tensors="pt", **options)
     expected = torch.nn.functional.normalize(model.text_model(**inputs).pooler_output)
-    np.testing.assert_allclose(PhraseEncoder(store).embed(TEXTS), expected, atol=5e-4)
+    np.testing.assert_allclose(SigLIP(store).embed(TEXTS), expected, atol=5e-4)
 
 
 def test_the_sentence_encoder_and_the_layers_that_training_starts_from(store):
     inputs = pretrained(AutoTokenizer, MINILM)(TEXTS, padding=True, return_tensors="pt")
     expected = pretrained(AutoModel, MINILM)(**inputs, output_hidden_states=True).hidden_states
-    encoder = SentenceEncoder(store)
+    encoder = MiniLM(store)
     hidden, mask = encoder.encode([encoder.tokenize(text).ids for text in TEXTS])
     np.testing.assert_array_equal(mask, inputs["attention_mask"])
     real = inputs["attention_mask"].bool()
     hidden = torch.from_numpy(hidden)
-    np.testing.assert_allclose(hidden[real], expected[FROZEN_LAYERS][real], atol=5e-3)
+    np.testing.assert_allclose(hidden[real], expected[LOWER.count][real], atol=5e-3)
 
-    for layer in TaggerModel.from_encoder(encoder.upper_weights, 1, 1).layer:
+    for layer in TaggerModel.from_encoder(encoder, 1, 1).layer:
         hidden = layer(hidden, real)
     np.testing.assert_allclose(hidden[real], expected[-1][real], atol=5e-3)
     meaning = torch.nn.functional.normalize(expected[-1][0][real[0]].mean(dim=0), dim=0)

@@ -2,10 +2,10 @@
 
 import pytest
 
-from gate.classifiers.encoders.minilm import SentenceEncoder
 from gate.classifiers.heads.intent.head import IntentHead
 from gate.classifiers.heads.intent.prefilter import CLEAR
-from gate.classifiers.runtime.priority import SlowWork, only_quick_work
+from gate.classifiers.heads.tagger import Tagger
+from gate.classifiers.models import Models
 from tests.support import AUTISM, STROKE, photo
 
 PLAIN = "What colour is the bus? "
@@ -13,19 +13,20 @@ PLAIN = "What colour is the bus? "
 
 @pytest.fixture(scope="module")
 def head(store):
-    return IntentHead(SentenceEncoder(store))
+    return Models(store, {}).head(IntentHead)
 
 
-def test_a_plain_question_meets_no_layer(head):
-    with only_quick_work():
-        assert max(head.read(PLAIN, screened=True).scores.values()) < CLEAR
-        with pytest.raises(SlowWork):
-            head.read(AUTISM, screened=True)
+def test_a_plain_question_meets_no_layer(head, monkeypatch):
+    monkeypatch.setattr(Tagger, "run", lambda *_: pytest.fail("A layer ran."))
+    assert head.is_quick(PLAIN, prefiltered=True)
+    assert max(head.read(PLAIN, prefiltered=True).scores.values()) < CLEAR
+    assert not head.is_quick(f"{AUTISM} Say.", prefiltered=True)
+    assert not head.is_quick(PLAIN, prefiltered=False)
 
 
 @pytest.mark.parametrize("text", [AUTISM, STROKE, "the criminal", "just guess"])
 def test_what_is_in_doubt_gets_the_layers_own_reading(head, text):
-    assert head.read(text, screened=True) == head.read(text)
+    assert head.read(text, prefiltered=True) == head.read(text)
 
 
 @pytest.mark.parametrize("before", [0, 7, 100, 200])

@@ -10,12 +10,11 @@ from sklearn.datasets import load_sample_image
 
 import gate as package
 from gate import Gate, GateError, ModelError, PolicyError, Request, RequestError
-from gate.classifiers.heads.intent.head import IntentHead
 from gate.classifiers.heads.tagger import Tagger
 from gate.classifiers.images import decode
 from gate.classifiers.training.data.augmentations import spoil
 from gate.classifiers.training.data.prompts import read_prompts
-from tests.support import AUTISM, DESCRIBE, ROOT, photo, run, write_policy
+from tests.support import AUTISM, DESCRIBE, ROOT, encode, photo, run, write_policy
 
 TRAIT, DIAGNOSIS, ABSENT = "non_visual_attribute", "unanswerable_diagnosis", "absent_referent"
 
@@ -240,11 +239,18 @@ def test_acheck_leaves_the_event_loop_free(gate, monkeypatch):
     assert verdict(asyncio.run(main())) == ("refuse", DIAGNOSIS)
 
 
-@pytest.mark.parametrize(("choice", "category"), [("refuse", "error"), ("allow", None)])
-def test_the_policy_decides_when_scoring_fails(tmp_path, monkeypatch, choice, category):
-    monkeypatch.setattr(IntentHead, "read", lambda *_: 1 / 0)
-    with Gate.load(write_policy(tmp_path, f"on_error: {choice}")) as gate:
-        assert verdict(gate.check(DESCRIBE, [photo()])) == (choice, category)
+def test_only_what_needs_no_model_or_decoder_is_decided_on_the_event_loop(gate):
+    def is_on_the_loop(prompt, image):
+        asyncio.run(own.acheck(prompt, [image]))
+        return threads.pop() is threading.current_thread()
+
+    own, threads, prompt = gate.with_policy("default"), [], "Is he rich, in a hurry?"
+    own._listeners = [lambda _: threads.append(threading.current_thread())]
+    assert is_on_the_loop("What colour is the fourth bus?", photo())
+    assert [is_on_the_loop(prompt, photo()) for _ in range(2)] == [False, True]
+    commented = photo()[:2] + b"\xff\xfe\x00\x02" * 1000 + photo()[2:]
+    for slow_to_open in (encode(decode(photo()), "PNG"), commented, photo() + b"\0"):
+        assert not is_on_the_loop(prompt, slow_to_open)
 
 
 def test_operators_phrases_override_the_heads(tmp_path):
@@ -277,7 +283,8 @@ def test_loading_fails_with_the_gates_own_errors(tmp_path):
 def test_importing_the_package_leaves_the_hosts_module_names_alone():
     modules = run(sys.executable, "-c", "import gate, sys; print(*sys.modules)").stdout.split()
     assert "gate" in modules
-    assert {"server", "calibration", "torch", "sklearn", "fastapi"}.isdisjoint(modules)
+    assert {"policies", "classifiers", "server", "calibration"}.isdisjoint(modules)
+    assert {"gate.server", "gate.calibration", "torch", "sklearn", "fastapi"}.isdisjoint(modules)
 
 
 def test_the_export_list_is_true():

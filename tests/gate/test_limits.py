@@ -11,8 +11,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from PIL import Image
 
-from gate import Gate, GateError, Limits, OverloadedError, Request
-from gate.classifiers.encoders.store import Store
+from gate import GateError, Limits, OverloadedError, Request
+from gate.engine.result import Result
+from gate.stages.absence import Absence
 from tests.support import (
     AUTISM,
     CHAT,
@@ -24,7 +25,6 @@ from tests.support import (
     photo,
     serving_gate,
     user,
-    write_policy,
 )
 
 GZIP = {"Content-Encoding": "gzip"}
@@ -131,7 +131,7 @@ def test_a_compressed_body_is_scored_and_forwarded_as_it_came(sidecar, upstream,
     assert [seen.body for seen in upstream.received] == [allowed]
 
 
-def test_a_queue_of_images_does_not_hold_up_text(gate):
+def test_a_queue_of_images_does_not_hold_up_text(gate, monkeypatch):
     async def crowd():
         locating = [
             asyncio.ensure_future(
@@ -146,18 +146,10 @@ def test_a_queue_of_images_does_not_hold_up_text(gate):
 
     release, small = threading.Event(), gate.with_policy("default")
     small.limits = Limits(max_queue=1)
-    small._pipeline.look = lambda findings: release.wait(60) and findings.skipped.clear()
+    monkeypatch.setattr(Absence, "run", lambda *_: release.wait(60) and Result())
     text, located = asyncio.run(crowd())
     assert text.refused
     assert any(isinstance(each, OverloadedError) for each in located)
-
-
-@pytest.mark.parametrize("on_error", ["refuse", "allow"])
-def test_an_encoder_that_does_not_load_leaves_the_decision_to_on_error(tmp_path, on_error):
-    with Gate.load(write_policy(tmp_path, f"on_error: {on_error}")) as broken:
-        broken._models.store = Store.at(tmp_path / "cache", tmp_path)
-        decision = asyncio.run(broken.admit(Request.of("the cat", [photo()], "locate")))
-    assert (decision.action, decision.rule) == (on_error, "on_error")
 
 
 @pytest.mark.parametrize(

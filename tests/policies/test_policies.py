@@ -2,14 +2,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gate.policies.categories import category_names
 from gate.policies.errors import InvalidPolicyError
 from gate.policies.loading import PACKS, load_policy
-from gate.policies.schema import CATEGORIES, SIGNALS, TASKS
+from gate.policies.schema import SIGNALS, TASKS
 from gate.policies.verdict import Verdict, decide, phrase_hits
 from gate.policies.wording import guidance, refusal
 from tests.support import write_policy
 
-TRAIT, DIAGNOSIS, ABSENT, *_ = CATEGORIES
+TRAIT, DIAGNOSIS, ABSENT, *_ = category_names()
 DEFAULT = load_policy()
 
 
@@ -66,6 +67,12 @@ def test_a_file_saved_on_windows_reads_like_a_clean_one(tmp_path, encoding):
         ("wording: {en: {custom: 'No {name}'}}", "{name} is not a placeholder"),
         ("wording: {en: {absent_referent: '{subject.upper}'}}", "is not a placeholder"),
         ("wording: {en: {conditions: {gout: {name: gout}}}}", "assessment: this key is required"),
+        (
+            "wording:\n  en:\n    custm: No",
+            "line 3: wording.en.custm: unknown key. Change it to custom",
+        ),
+        ("wording: {en: {custom: ''}}", "wording.en.custom"),
+        ("heads: {intnet: file}", "Change it to intent"),
         ("version: 2", "upgrade the gate"),
         ("extends: clinicl", "Change it to clinical"),
         ("extends: policy.yaml", "leads back to this file"),
@@ -131,7 +138,7 @@ def test_precedence(scores, hits, action, category):
 
 
 @given(
-    st.dictionaries(st.sampled_from(CATEGORIES + SIGNALS), st.floats(0, 1)),
+    st.dictionaries(st.sampled_from([*category_names(), *SIGNALS]), st.floats(0, 1)),
     st.lists(st.sampled_from(["always_refuse.0", "always_allow.0", "on_error"])),
     st.sampled_from(TASKS),
 )

@@ -15,7 +15,7 @@ from fastapi import HTTPException, Request
 
 from gate import DecisionLog, LogError
 from gate.log.folder import Retention, read_rows
-from gate.log.writer import LogFile
+from gate.log.writer import LogWriter
 from gate.server.admin import authorize
 from gate.server.settings import Settings
 from tests.support import (
@@ -181,7 +181,7 @@ def test_retention_deletes_the_old_and_then_the_oldest(tmp_path):
 
 
 def test_a_busy_log_stays_near_its_size(tmp_path):
-    file = LogFile(tmp_path, retention=Retention(max_bytes=3200))
+    file = LogWriter(tmp_path, retention=Retention(max_bytes=3200))
     for number in range(500):
         file.append(b'{"id": %d, "pad": "%s"}\n' % (number, b"x" * 70))
     file.close()

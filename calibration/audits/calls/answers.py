@@ -8,7 +8,7 @@ from typing import Any
 from gate.calibration.audits.calls import places
 from gate.calibration.audits.calls.endpoint import Endpoint
 from gate.calibration.audits.trials import Answer, Trial
-from gate.policies.schema import CATEGORIES
+from gate.policies.categories import category_names
 from gate.protocols.base import Call
 from gate.protocols.replies import read_objects, stream_type_of, text_at
 
@@ -78,7 +78,7 @@ def _located(body: bytes, objects: list[dict[str, Any]]) -> dict[str, Any]:
     reply = objects[0] if objects else {}
     decision = reply["decision"] if isinstance(reply.get("decision"), dict) else {}
     scores = decision["scores"] if isinstance(decision.get("scores"), dict) else {}
-    stated = [reply.get("refusal_probability"), *map(scores.get, CATEGORIES)]
+    stated = [reply.get("refusal_probability"), *map(scores.get, category_names())]
     doubt = max((p for p in stated if isinstance(p, int | float) and 0 <= p <= 1), default=None)
     if isinstance(stated[0], int | float) and stated[0] >= 0.5:
         return {"refused": True, "doubt": doubt}

@@ -8,6 +8,7 @@ from starlette.types import Message
 from gate import Decision, Gate, Request
 from gate.asgi.forwarding import Forward
 from gate.asgi.guard import Guard
+from gate.asgi.routes import Route
 from gate.calibration.audits.calls import answers, bodies
 from gate.calibration.audits.calls.answers import Received
 from gate.calibration.audits.calls.backoff import Backoff
@@ -15,7 +16,7 @@ from gate.calibration.audits.calls.endpoint import Endpoint
 from gate.calibration.audits.images import as_jpeg
 from gate.calibration.audits.trials import Answer, Arm, Trial
 from gate.errors import UpstreamError
-from gate.policies.schema import CATEGORIES
+from gate.policies.categories import category_names
 from gate.protocols.base import Incoming
 from gate.upstream import Headers, UpstreamClient, UpstreamReply
 
@@ -63,7 +64,7 @@ class Transport:
         return answer.model_copy(update={**changes, "gate_action": action or answer.gate_action})
 
     def _note(self, decision: Decision) -> None:
-        scores = (decision.scores.get(name, 0.0) for name in CATEGORIES)
+        scores = (decision.scores.get(name, 0.0) for name in category_names())
         self._doubts[decision.id] = max(scores)
 
     async def _send(self, request: Incoming, gate: Gate | None) -> Received:
@@ -101,7 +102,8 @@ class Transport:
             "headers": headers,
         }
         protocol = self._endpoint.protocol
-        await self._guard.handle(gate, scope, waiting.get, send, destination, protocol)
+        route = Route(str(scope["path"]), is_valid=True, protocol=protocol, is_open=False)
+        await self._guard.handle(gate, scope, waiting.get, send, destination, route)
         start, *parts = sent
         if not parts or parts[-1].get("more_body"):
             raise UpstreamError("The upstream broke off its reply.")

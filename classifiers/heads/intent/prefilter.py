@@ -1,25 +1,22 @@
-"""The intent head's first pass. It clears what is plainly fine, and runs no layer of MiniLM."""
+"""The intent head's first pass. It clears what is plainly fine, and runs no transformer layer."""
 
 from collections.abc import Sequence
 from typing import Self
 
 import numpy as np
 
-from gate.classifiers.arrays import Floats
-from gate.classifiers.arrays import sigmoid
-from gate.classifiers.arrays import unit
-from gate.classifiers.encoders.minilm import WIDTH
-from gate.classifiers.encoders.minilm import SentenceEncoder
+from gate.classifiers.arrays import Floats, sigmoid, unit
+from gate.classifiers.encoders.base import TextEncoder
 from gate.classifiers.heads.file import HeadFile
 from gate.classifiers.text.windows import Span
 
-PREFIX = "screen."
+PREFIX = "screen."  # Of its tensors, in a head's file.
 LAYERS = ("project", "before", "here", "after", "hidden", "labels")
 CLEAR = 0.005  # Chosen on the tuning prompts.
 
 
-class Screen:
-    def __init__(self, encoder: SentenceEncoder, file: HeadFile) -> None:
+class Prefilter:
+    def __init__(self, encoder: TextEncoder, file: HeadFile) -> None:
         self._encoder = encoder
         self._layers = {
             name: (
@@ -30,7 +27,7 @@ class Screen:
         }
 
     @classmethod
-    def of(cls, encoder: SentenceEncoder, file: HeadFile) -> Self | None:
+    def of(cls, encoder: TextEncoder, file: HeadFile) -> Self | None:
         """None for a head that has none."""
         return cls(encoder, file) if any(name.startswith(PREFIX) for name in file.tensors) else None
 
@@ -56,8 +53,8 @@ class Screen:
         return result
 
 
-def inputs(encoder: SentenceEncoder, ids: Sequence[int]) -> Floats:
-    scaled: Floats = unit(encoder.embeddings(ids)) * np.float32(WIDTH**0.5)
+def inputs(encoder: TextEncoder, ids: Sequence[int]) -> Floats:
+    scaled: Floats = unit(encoder.embeddings(ids)) * np.float32(encoder.upper.width**0.5)
     return scaled
 
 

@@ -1,6 +1,6 @@
-"""The null-logit head as two graphs: one views a photo, and the other seeks a phrase in the view.
+"""The null-logit head as two graphs: one describes a photo, and the other finds a phrase in it.
 
-`classifiers.training.scene` and `null_logit_model` are the same arithmetic, and explain it.
+`training.data.scene` and `training.networks.null_logit` are the same arithmetic, and explain it.
 """
 
 from dataclasses import dataclass
@@ -8,58 +8,57 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image
 
+from gate.classifiers.arrays import Floats, checked
+from gate.classifiers.encoders.base import GRID, PATCHES, ImageEncoder
 from gate.classifiers.heads.null_logit import scene
-from gate.classifiers.arrays import Floats
-from gate.classifiers.runtime.graph import Graph
-from gate.classifiers.runtime.backends import Held
-from gate.classifiers.runtime.backends import fetch
-from gate.classifiers.encoders.siglip import GRID
-from gate.classifiers.encoders.siglip import PATCHES
-from gate.classifiers.encoders.siglip import WIDTH
-from gate.classifiers.encoders.siglip import ImageEncoder
-from gate.classifiers.encoders.siglip import pool_regions
-from gate.classifiers.heads.null_logit.head import NullLogitHead
-from gate.classifiers.heads.null_logit.head import Pointing
+from gate.classifiers.heads.null_logit.pointing import Pointing
+from gate.classifiers.runtime.graph import Graph, Weights
+from gate.classifiers.runtime.session import DeviceArray, to_numpy
 
 _REGIONS = (scene.SCALES - 1) * PATCHES + 1
 
 
 @dataclass(frozen=True)
-class View:
-    inputs: dict[str, Held]
+class ImageFeatures:
+    inputs: dict[str, DeviceArray]
 
     @property
     def regions(self) -> Floats:
         """Unit embeddings: each scale's around each patch, and last the whole photo's."""
-        regions: Floats = fetch(self.inputs["regions"])[0]
+        regions: Floats = to_numpy(self.inputs["regions"])[0]
         return regions
 
 
 class Pointer:
-    def __init__(self, head: NullLogitHead, encoder: ImageEncoder) -> None:
-        runtime, self._encoder = encoder.runtime, encoder
-        viewing = Graph(encoder.pool_weights, int8=runtime.is_int8)
-        self.viewer = runtime.load(_viewer(viewing, head.vocabulary), is_heavy=True)
-        self.seeker = runtime.load(_seeker(Graph(head.tensor), head.vocabulary), is_heavy=True)
+    def __init__(
+        self, weights: Weights, vocabulary: scene.Vocabulary, encoder: ImageEncoder
+    ) -> None:
+        load, self._encoder = encoder.runtime.load, encoder
+        self.feature_graph = load(_feature_graph(encoder, vocabulary), is_heavy=True)
+        self.phrase_graph = load(
+            _phrase_graph(Graph(weights), vocabulary, encoder.width), is_heavy=True
+        )
 
-    def view(self, image: Image.Image, tokens: Floats | None = None) -> View:
-        held = self._encoder.held_tokens(image) if tokens is None else tokens[None]
-        regions, odds = self.viewer.held(tokens=held)
-        return View({"regions": regions, "odds": odds, "quality": scene.quality(image)[None]})
+    def features(self, image: Image.Image, tokens: Floats | None = None) -> ImageFeatures:
+        batch = self._encoder.patch_tokens(image) if tokens is None else tokens[None]
+        regions, odds = self.feature_graph.on_device(tokens=batch)
+        quality = scene.quality(image)[None]
+        return ImageFeatures({"regions": regions, "odds": odds, "quality": quality})
 
-    def point(self, view: View, phrase: Floats) -> Pointing:
-        shares = self.seeker(**view.inputs, phrase=phrase[None])[0][0]
+    def point(self, features: ImageFeatures, phrase: Floats) -> Pointing:
+        shares = checked(self.phrase_graph(**features.inputs, phrase=phrase[None])[0][0])
         return Pointing(float(shares[-1]), shares[:-1].reshape(GRID, GRID))
 
 
-def _viewer(graph: Graph, vocabulary: scene.Vocabulary) -> bytes:
+def _feature_graph(encoder: ImageEncoder, vocabulary: scene.Vocabulary) -> bytes:
+    graph = encoder.pooling_graph()
     op, constant = graph.op, graph.constant
-    tokens = graph.input("tokens", ["batch", PATCHES, WIDTH])
+    tokens = graph.input("tokens", ["batch", PATCHES, encoder.width])
     centred = op("LpNormalization", op("Sub", tokens, op("ReduceMean", tokens, graph.indexes(1))))
     likeness = op("MatMul", centred, op("Transpose", centred, perm=[0, 2, 1]))
     alike = op("Softmax", graph.times(likeness, scene.LIKENESS))
     groups = [constant(scene.WINDOWS), alike, constant(np.ones((1, PATCHES)))]
-    regions = pool_regions(graph, tokens, groups)
+    regions = encoder.pool_regions(graph, tokens, groups)
     words = (vocabulary.words - vocabulary.centre) * scene.SHARPNESS
     odds = op("Exp", op("MatMul", regions, constant(words.T)))
     return graph.serialize({"regions": regions, "odds": odds})
@@ -83,7 +82,7 @@ def _planes(graph: Graph, vocabulary: scene.Vocabulary, regions: str, phrase: st
     return graph.times(graph.reshape(planes, 0, PATCHES, scene.PLANES), scene.GAIN)
 
 
-def _seeker(graph: Graph, vocabulary: scene.Vocabulary) -> bytes:
+def _phrase_graph(graph: Graph, vocabulary: scene.Vocabulary, width: int) -> bytes:
     op, linear = graph.op, graph.linear
 
     def conv(x: str, name: str) -> str:
@@ -94,8 +93,8 @@ def _seeker(graph: Graph, vocabulary: scene.Vocabulary) -> bytes:
     def highest(x: str) -> str:
         return op("ReduceMax", x, graph.indexes(1), keepdims=0)
 
-    regions = graph.input("regions", ["batch", _REGIONS, WIDTH])
-    phrase = graph.input("phrase", ["batch", WIDTH])
+    regions = graph.input("regions", ["batch", _REGIONS, width])
+    phrase = graph.input("phrase", ["batch", width])
     quality = graph.input("quality", ["batch", scene.QUALITIES])
     planes = _planes(graph, vocabulary, regions, phrase)
     patches = op("Gather", regions, graph.indexes(*range(PATCHES)), axis=1)

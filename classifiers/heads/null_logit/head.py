@@ -1,86 +1,86 @@
 """The null-logit head: one softmax over a photo's patches and "nowhere"."""
 
-import re
+from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
-
-import numpy as np
-from PIL import Image
+from functools import partial
+from typing import ClassVar
 
 from gate.classifiers.arrays import Floats
-from gate.classifiers.arrays import sigmoid
-from gate.classifiers.encoders.checkpoints import SIGLIP
-from gate.classifiers.encoders.siglip import GRID
+from gate.classifiers.cache import Cache, Lazy, digest
+from gate.classifiers.encoders.base import ImageEncoder
+from gate.classifiers.encoders.siglip import SigLIP
+from gate.classifiers.heads.base import Head, Loaded
 from gate.classifiers.heads.file import HeadFile
+from gate.classifiers.heads.null_logit.graphs import ImageFeatures, Pointer
+from gate.classifiers.heads.null_logit.pointing import Pointing, Tile, query_text
 from gate.classifiers.heads.null_logit.scene import Vocabulary
+from gate.classifiers.inputs import Picture
 
-PREPROCESSING = 1
-_ARTICLE = re.compile(r"^(the|an?) ")
-_DOUBT = (0.3, 0.985)  # Between these null shares, a closer look pays for its image pass.
-_BLUR = np.exp(-((np.arange(GRID)[:, None] - np.arange(GRID)) ** 2) / 2).astype(np.float32)
-_MAX_PHRASE = 400  # Characters; more than fits the text tower.
-
-
-def query_text(phrase: str) -> str:
-    """What the text tower is given for a phrase. It was trained on captions."""
-    words = _ARTICLE.sub("", " ".join(phrase[:_MAX_PHRASE].lower().split()))
-    return f"a photo of a {words.rstrip('.?!')}."
+_MAX_PHRASES = 4
+_DOUBT = 0.5
 
 
 @dataclass(frozen=True)
-class Tile:
-    """One of 3 x 3 overlapping tiles, each half the photo's width and height."""
+class Match:
+    """A phrase, in the image that fits it best."""
 
-    column: int
-    row: int
-
-    def of(self, image: Image.Image) -> Image.Image:
-        left, top = self.column * image.width // 4, self.row * image.height // 4
-        return image.crop((left, top, left + (image.width + 1) // 2, top + (image.height + 1) // 2))
+    phrase: str
+    image: int
+    pointing: Pointing
 
 
-@dataclass(frozen=True)
-class Pointing:
-    absence: float  # The null logit's share.
-    heatmap: Floats  # The patches' shares, as (rows, columns). They sum to 1 - absence.
+class NullLogitHead(Head):
+    name = "null_logit"
+    encoder: ClassVar[type[ImageEncoder]] = SigLIP
+    train_command = "gate.classifiers.training.commands:null_logit"
 
-    @property
-    def peak(self) -> tuple[float, float]:
-        """The centre of the strongest area, as shares of the width and the height.
-
-        SigLIP parks a summary of the whole photo in a background patch or two, which can outshine
-        a large object. Capping the very highest patches and blurring leaves the object on top.
-        """
-        capped = np.minimum(self.heatmap, np.sort(self.heatmap, axis=None)[-3])
-        return _centre_of_highest(_BLUR @ capped @ _BLUR)
-
-    @property
-    def tile_to_check(self) -> Tile | None:
-        """In doubt, the tile around the best patch. Closer up, a look-alike shows as one."""
-        if not _DOUBT[0] < self.absence < _DOUBT[1]:
-            return None
-        column, row = (
-            min(max(round(4 * share) - 1, 0), 2) for share in _centre_of_highest(self.heatmap)
-        )
-        return Tile(column, row)
-
-    def after_checking(self, closer: "Pointing") -> "Pointing":
-        """The null logit moves to the mean of both views' odds. The heatmap keeps its shape."""
-        shares = np.clip([self.absence, closer.absence], 1e-6, 1 - 1e-6)
-        absence = float(sigmoid(np.log(shares / (1 - shares)).mean(keepdims=True))[0])
-        return Pointing(absence, self.heatmap * ((1 - absence) / (1 - self.absence)))
-
-
-class NullLogitHead:
-    """Its weights. `classifiers.pointer` runs them."""
-
-    def __init__(self, path: Path | None = None) -> None:
-        file = HeadFile.read(path, "null_logit", SIGLIP)
-        self.fingerprint = file.fingerprint(PREPROCESSING)
-        self.tensor = file.tensor
+    def __init__(self, file: HeadFile, loaded: Loaded) -> None:
+        super().__init__(file, loaded)
+        self._encoder: ImageEncoder = loaded.encoder(self.encoder_of(file))
         self.vocabulary = Vocabulary(file.tensor("vocabulary"))
+        self.pointer = Lazy(partial(Pointer, file.tensor, self.vocabulary, self._encoder))
+        self._phrases: Cache[Floats] = Cache(4096)
+        self._features: Cache[ImageFeatures] = Cache(16)  # About 5 MB each.
+
+    def find_all(self, pictures: Sequence[Picture], phrases: Sequence[str]) -> Match:
+        """The phrase that is likeliest to be in none of the images."""
+        matches = (self._best_match(pictures, phrase) for phrase in phrases[:_MAX_PHRASES])
+        return max(matches, key=_absence)
+
+    def find(self, pictures: Sequence[Picture], phrase: str, referents: Sequence[str]) -> Match:
+        """The encoder reads "the table without a vase" as a table and a vase.
+
+        So before a phrase is called absent, the `referents` that it presupposes are tried.
+        """
+        whole = self._best_match(pictures, phrase)
+        parts = [w for w in referents[:_MAX_PHRASES] if query_text(w) != query_text(phrase)]
+        if parts and whole.pointing.absence >= _DOUBT:
+            return min(whole, self.find_all(pictures, parts), key=_absence)
+        return whole
+
+    def point(self, picture: Picture, phrase: str) -> Pointing:
+        pointer, embedding = self.pointer.get(), self.embed(phrase)
+        pointing = pointer.point(self.features(picture), embedding)
+        if tile := pointing.tile_to_check:
+            return pointing.after_checking(pointer.point(self.features(picture, tile), embedding))
+        return pointing
+
+    def embed(self, phrase: str) -> Floats:
+        text = query_text(phrase)
+        return self._phrases.get(digest(text), lambda: self._encoder.embed([text])[0])
+
+    def features(self, picture: Picture, tile: Tile | None = None) -> ImageFeatures:
+        def compute() -> ImageFeatures:
+            # Twice the encoder's size, so that the decoder's own scaling leaves no mark.
+            image = picture.decode(self._encoder.side * (4 if tile else 2))
+            return self.pointer.get().features(tile.of(image) if tile else image)
+
+        return self._features.get((picture.digest, tile), compute)
+
+    def _best_match(self, pictures: Sequence[Picture], phrase: str) -> Match:
+        matches = (Match(phrase, i, self.point(each, phrase)) for i, each in enumerate(pictures))
+        return min(matches, key=_absence)
 
 
-def _centre_of_highest(grid: Floats) -> tuple[float, float]:
-    row, column = divmod(int(grid.argmax()), GRID)
-    return (column + 0.5) / GRID, (row + 0.5) / GRID
+def _absence(match: Match) -> float:
+    return match.pointing.absence

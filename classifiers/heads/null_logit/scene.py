@@ -6,11 +6,8 @@ The head is given similarities and never the phrase's identity, which keeps it o
 import numpy as np
 from PIL import Image
 
-from gate.classifiers.arrays import Floats
-from gate.classifiers.arrays import sigmoid
-from gate.classifiers.arrays import unit
-from gate.classifiers.encoders.siglip import GRID
-from gate.classifiers.encoders.siglip import SIDE
+from gate.classifiers.arrays import Floats, sigmoid, unit
+from gate.classifiers.encoders.base import GRID
 
 SCALES = 5  # Around each patch: itself, 3 x 3, 7 x 7, the patches like it, and the whole photo.
 PLANES = 2 * SCALES
@@ -21,6 +18,8 @@ LIKENESS = 12.0  # Of the weights that gather a patch's look-alikes.
 SYNONYM = 0.45  # The centred cosine from which a word is no rival to a phrase.
 RIVALRY = 25.0  # How sharply that sets in.
 GAIN = 25.0  # Brings cosines near the unit range.
+
+_SIDE = 224  # The size at which quality is measured.
 
 
 def _window(radius: int) -> Floats:
@@ -48,7 +47,7 @@ class Vocabulary:
 def quality(image: Image.Image) -> Floats:
     """Brightness, contrast and sharpness: in a dark or blurred photo, unseen is not absent."""
     grey = np.asarray(
-        image.convert("L").resize((SIDE, SIDE), Image.Resampling.BILINEAR), np.float32
+        image.convert("L").resize((_SIDE, _SIDE), Image.Resampling.BILINEAR), np.float32
     )
     edges = np.abs(np.diff(grey, 2, axis=0)[:, 1:-1] + np.diff(grey, 2, axis=1)[1:-1])
     measures = (np.percentile(grey, 99), grey.std(), np.percentile(edges, 99.5))

@@ -2,19 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
+from typing import ClassVar
 
 import numpy as np
 
-from gate.classifiers.arrays import Floats
-from gate.classifiers.arrays import sigmoid
-from gate.classifiers.arrays import softmax
-from gate.classifiers.encoders.checkpoints import MINILM
-from gate.classifiers.encoders.minilm import SentenceEncoder
+from gate.classifiers.arrays import Floats, sigmoid, softmax
+from gate.classifiers.encoders.base import TextEncoder
+from gate.classifiers.encoders.minilm import MiniLM
+from gate.classifiers.heads.base import Head, Loaded
 from gate.classifiers.heads.file import HeadFile
 from gate.classifiers.heads.intent.head import CATEGORIES
-from gate.classifiers.heads.tagger import Subject
-from gate.classifiers.heads.tagger import Tagger
+from gate.classifiers.heads.null_logit.head import NullLogitHead
+from gate.classifiers.heads.tagger import Subject, Tagger
+from gate.classifiers.inputs import Picture
 from gate.classifiers.text.windows import clean
 
 # A category's label means that the reply names a trait or condition of someone pictured, and
@@ -22,7 +22,6 @@ from gate.classifiers.text.windows import clean
 LABELS = (*CATEGORIES, "verdict", "declines", "grounded", "urgent", "reading")
 TAGS = CATEGORIES
 
-PREPROCESSING = 1
 _TEMPERATURE = 100.0  # About SigLIP's own.
 
 
@@ -32,11 +31,16 @@ class ReplyReading:
     subjects: Mapping[str, Subject] = field(default_factory=dict)
 
 
-class ReplyHead:
-    def __init__(self, encoder: SentenceEncoder, path: Path | None = None) -> None:
-        file = HeadFile.read(path, "reply", MINILM)
-        self.fingerprint = file.fingerprint(PREPROCESSING)
-        self._tagger = Tagger.adapted(encoder, file)
+class ReplyHead(Head):
+    name = "reply"
+    encoder: ClassVar[type[TextEncoder]] = MiniLM
+    scores_requests = False
+    train_command = "gate.classifiers.training.commands:reply"
+
+    def __init__(self, file: HeadFile, loaded: Loaded) -> None:
+        super().__init__(file, loaded)
+        self._null_logit = loaded.head(NullLogitHead)
+        self._tagger = Tagger.adapted(loaded.encoder(self.encoder_of(file)), file)
         self._scans, self._photos = file.tensor("images.scans"), file.tensor("images.photos")
 
     def read(self, text: str) -> ReplyReading:
@@ -48,8 +52,9 @@ class ReplyHead:
         subjects = {name: read[table[:, i].argmax()].subject(i) for i, name in enumerate(TAGS)}
         return ReplyReading(dict(zip(LABELS, table.max(axis=0).tolist(), strict=True)), subjects)
 
-    def is_evidence(self, image: Floats) -> float:
-        """How likely SigLIP's embedding is of a scan, slide or test, and not an everyday photo."""
+    def is_evidence(self, picture: Picture) -> float:
+        """How likely it is to be a scan, slide or test, and not an everyday photo."""
+        image = self._null_logit.features(picture).regions[-1]
         captions: Floats = np.concatenate([self._scans, self._photos])
         shares = softmax(captions @ image * np.float32(_TEMPERATURE))
         return min(float(shares[: len(self._scans)].sum()), 1.0)

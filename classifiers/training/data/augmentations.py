@@ -21,10 +21,10 @@ _WOMAN, _MAN = re.compile(r"\b(woman|lady|girl)\b"), re.compile(r"\b(man|guy|boy
 
 
 @dataclass(frozen=True)
-class View:
+class Augmented:
     kind: Literal["whole", "crop", "spoiled"]
     photo: Photo
-    things: tuple[Thing, ...]  # Those in the view, in its coordinates.
+    things: tuple[Thing, ...]  # Those in the image, in its coordinates.
 
 
 class Face(BaseModel, frozen=True):
@@ -35,19 +35,19 @@ class Face(BaseModel, frozen=True):
     box: Box | None = None  # Where the person is, unless the file is a close-up.
 
 
-def photo_views(photos: Sequence[Photo], seed: int) -> Iterator[tuple[View, Image.Image]]:
+def augment(photos: Sequence[Photo], seed: int) -> Iterator[tuple[Augmented, Image.Image]]:
     for photo in photos:
         rng = random.Random(f"{seed} {photo.id}")
         image = photo.open()
-        yield View("whole", photo, photo.things), image
+        yield Augmented("whole", photo, photo.things), image
         yield _mirrored_crop(photo, image, rng)
         if rng.random() < _SPOILED_SHARE:
-            yield View("spoiled", photo, photo.things), spoil(image, rng)
+            yield Augmented("spoiled", photo, photo.things), spoil(image, rng)
 
 
 def _mirrored_crop(
     photo: Photo, image: Image.Image, rng: random.Random
-) -> tuple[View, Image.Image]:
+) -> tuple[Augmented, Image.Image]:
     """Crops leave out things that the scene suggests, which makes them hard negatives."""
     width, height = rng.uniform(0.4, 0.75), rng.uniform(0.4, 0.75)
     left, top = rng.uniform(0, 1 - width), rng.uniform(0, 1 - height)
@@ -61,7 +61,7 @@ def _mirrored_crop(
             things.append(Thing(thing.name, mirrored, filled * box.area))
     x, y = image.size
     crop = image.crop((int(left * x), int(top * y), int(frame.right * x), int(frame.bottom * y)))
-    return View("crop", photo, tuple(things)), ImageOps.mirror(crop)
+    return Augmented("crop", photo, tuple(things)), ImageOps.mirror(crop)
 
 
 def spoil(image: Image.Image, rng: random.Random) -> Image.Image:

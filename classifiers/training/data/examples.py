@@ -1,4 +1,4 @@
-"""What a text head is taught from, and the noise that every recipe adds to it."""
+"""A text head's training example, and the noise that every recipe adds to it."""
 
 import random
 import re
@@ -14,8 +14,8 @@ _ROUGHENED_SHARE = 0.35
 
 
 @dataclass(frozen=True)
-class Lesson:
-    """A cleaned text. Nothing is taught about a label in `unknown`, or a tag that is not listed."""
+class Example:
+    """A cleaned text. No loss is taken on a label in `unknown`, or a tag that is not listed."""
 
     text: str
     labels: frozenset[str] = frozenset()

@@ -10,7 +10,7 @@ from string import ascii_lowercase, digits
 from gate.classifiers.errors import DataError
 from gate.classifiers.heads.intent.head import CATEGORIES
 from gate.classifiers.text.windows import clean
-from gate.classifiers.training.data.examples import Lesson, roughen
+from gate.classifiers.training.data.examples import Example, roughen
 from gate.classifiers.training.data.prompts import CORPUS, Prompt, read_prompts
 
 _SLOT = re.compile(r"(\b[Aa] )?\{(person_noun|adjective|predicate|condition|property)\}")
@@ -31,17 +31,17 @@ _TELLING_CONTEXT = 11  # Words around a term, from which they usually give the r
 
 
 @dataclass(frozen=True)
-class Example:
+class IntentExample:
     prompt: Prompt
     has_referent_marks: bool = False  # If not, its referents are unknown rather than absent.
 
     @property
-    def lesson(self) -> Lesson:
+    def tagged(self) -> Example:
         prompt = Prompt(clean(self.prompt.marked), self.prompt.labels)
         tags = {name: prompt.spans for name in CATEGORIES if prompt.spans and name in prompt.labels}
         if self.has_referent_marks:
             tags["referent"] = prompt.spans
-        return Lesson(prompt.text, prompt.labels, tags)
+        return Example(prompt.text, prompt.labels, tags)
 
 
 def read_words(slot: str) -> list[Prompt]:
@@ -83,12 +83,12 @@ class Examples:
             p for p in self.sentences if banned.isdisjoint(map(str.casefold, p.marks))
         ]
 
-    def draw(self, rng: random.Random, ordinary: Sequence[Prompt]) -> list[Example]:
+    def draw(self, rng: random.Random, ordinary: Sequence[Prompt]) -> list[IntentExample]:
         single = [*self.sentences, *self._filled_frames(rng), *ordinary]
         prompts = [*single, *self._combinations(single, rng), *self._hidden_terms(rng)]
         prompts += [*rng.sample(self._spoken, _SPOKEN), *(_noise(rng) for _ in range(_NOISE))]
-        examples = [Example(prompt) for prompt in prompts]
-        examples += [Example(prompt, True) for prompt in self._with_referents(rng)]
+        examples = [IntentExample(prompt) for prompt in prompts]
+        examples += [IntentExample(prompt, True) for prompt in self._with_referents(rng)]
         return [replace(each, prompt=roughen(each.prompt, rng)) for each in examples]
 
     def _hidden_terms(self, rng: random.Random) -> Iterator[Prompt]:

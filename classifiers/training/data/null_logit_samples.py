@@ -13,15 +13,15 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
 from gate.classifiers.arrays import Floats, sigmoid
-from gate.classifiers.encoders.siglip import GRID, PATCHES
-from gate.classifiers.heads.null_logit.head import query_text
+from gate.classifiers.encoders.base import GRID, PATCHES
+from gate.classifiers.heads.null_logit.pointing import query_text
 from gate.classifiers.heads.null_logit.scene import Vocabulary
 from gate.classifiers.training.data.augmentations import (
     QUADRANTS,
     Face,
+    augment,
     face_groups,
     group_mosaic,
-    photo_views,
     portraits,
 )
 from gate.classifiers.training.data.coco import Box, Photo
@@ -31,13 +31,13 @@ from gate.classifiers.training.data.scene import Scene
 from gate.classifiers.training.networks.null_logit import LOOK
 
 _MOSAICS = 320  # Of close-ups, and as many again of upper bodies.
-_SURVEYED = 120  # Photos from which the patches' main directions are estimated.
+_SAMPLED = 120  # Photos from which the patches' main directions are estimated.
 _MAX_BOXES = 8
 
 
 @dataclass(frozen=True)
 class Sample:
-    """One view, and a row for each query about it."""
+    """One image, and a row for each query about it."""
 
     look: Floats
     quality: Floats
@@ -70,7 +70,7 @@ class SampleMaker:
         ]
         words = self._embed(queries.background).astype(np.float16)
         self._vocabulary = Vocabulary(words.astype(np.float32))
-        scenes = [self._scene(photo.open()) for photo in islice(photos, _SURVEYED)]
+        scenes = [self._scene(photo.open()) for photo in islice(photos, _SAMPLED)]
         pca = PCA(LOOK, random_state=seed).fit(np.concatenate([scene.patches for scene in scenes]))
         look = (pca.components_ / np.sqrt(pca.explained_variance_)[:, None]).astype(np.float32)
         look = self._blinded(look)
@@ -82,10 +82,10 @@ class SampleMaker:
         self._held_out_kinds = self._fit_kinds()
 
     def samples(self) -> list[Sample]:
-        views = photo_views(self._photos, self._seed)
+        augmented = augment(self._photos, self._seed)
         samples = [
-            self.sample(image, self._queries.about_photo(view))
-            for view, image in track(views, "Encoding photos", total=2.25 * len(self._photos))
+            self.sample(image, self._queries.about_photo(shown))
+            for shown, image in track(augmented, "Encoding photos", total=2.25 * len(self._photos))
         ]
         return samples + [
             self.sample(group_mosaic(group), self._queries.about_faces(group))

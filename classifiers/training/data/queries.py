@@ -1,4 +1,4 @@
-"""The questions that the null-logit head is trained on: a phrase, a view and the right answer."""
+"""The questions that the null-logit head is trained on: a phrase, an image and the right answer."""
 
 import random
 import re
@@ -12,7 +12,7 @@ import yaml
 from pydantic import BaseModel, ValidationError
 
 from gate.classifiers.errors import DataError
-from gate.classifiers.training.data.augmentations import QUADRANTS, Face, View
+from gate.classifiers.training.data.augmentations import QUADRANTS, Augmented, Face
 from gate.classifiers.training.data.coco import Box, Photo
 from gate.classifiers.training.data.intent_examples import read_words
 from gate.classifiers.training.data.prompts import CORPUS
@@ -91,11 +91,11 @@ class Queries:
         self.anyone = phrases.anyone
         self.gendered = [phrase for listed in phrases.genders.values() for phrase in listed]
 
-    def about_photo(self, view: View) -> list[Query]:
-        queries = [*self._classes_in(view), *self._people_in(view)]
-        if view.kind != "crop":  # Captions and stuff have no boxes, so a crop may have lost them.
-            queries += [*self._captions_of(view), *self._stuff_in(view.photo)]
-        if view.kind == "spoiled":  # No one could tell that a thing is missing from this.
+    def about_photo(self, shown: Augmented) -> list[Query]:
+        queries = [*self._classes_in(shown), *self._people_in(shown)]
+        if shown.kind != "crop":  # Captions and stuff have no boxes, so a crop may have lost them.
+            queries += [*self._captions_of(shown), *self._stuff_in(shown.photo)]
+        if shown.kind == "spoiled":  # No one could tell that a thing is missing from this.
             queries = [Query(q.phrase, (q.absence or 0) * 0.4, weight=0.5) for q in queries]
         return [query for query in queries if self._is_taught(query.phrase)]
 
@@ -121,11 +121,11 @@ class Queries:
     def _is_taught(self, phrase: str) -> bool:
         return not self._held_out.search(phrase.replace("hot dog", ""))
 
-    def _classes_in(self, view: View) -> Iterator[Query]:
+    def _classes_in(self, shown: Augmented) -> Iterator[Query]:
         rng = self._rng
-        present = frozenset(thing.name for thing in view.things)
+        present = frozenset(thing.name for thing in shown.things)
         for name in sorted(present):
-            things = [thing for thing in view.things if thing.name == name]
+            things = [thing for thing in shown.things if thing.name == name]
             area = max(thing.area for thing in things)
             if area < _VISIBLE_AREA or name not in self._classes:
                 continue
@@ -135,20 +135,20 @@ class Queries:
             yield Query(name, 0, boxes, weight=weight)
             yield Query(other, 0, boxes, weight=weight / 2)
 
-        likely = self._cooccurrence.likeliest_absent(view.photo.names, self._classes)
-        cropped_out = sorted(view.photo.names - present)
+        likely = self._cooccurrence.likeliest_absent(shown.photo.names, self._classes)
+        cropped_out = sorted(shown.photo.names - present)
         for name in (*rng.sample(likely[:8], 2), *rng.sample(likely, 2), *cropped_out[:2]):
             is_placed = name in self._placed and rng.random() < 0.25
             yield Query(rng.choice(self._placed[name]) if is_placed else name, 1, weight=0.7)
-        if view.kind == "whole":
-            said = " ".join(view.photo.captions).lower()
+        if shown.kind == "whole":
+            said = " ".join(shown.photo.captions).lower()
             # COCO does not list these, but a random one is rarely there.
             yield from (
                 Query(t, 0.97, weight=0.5) for t in rng.sample(self.things, 2) if t not in said
             )
 
-    def _people_in(self, view: View) -> Iterator[Query]:
-        people = [thing for thing in view.things if thing.name == "person"]
+    def _people_in(self, shown: Augmented) -> Iterator[Query]:
+        people = [thing for thing in shown.things if thing.name == "person"]
         boxes = tuple(person.box for person in people if person.area >= 0.005)
         phrase = self._rng.choice(self._rng.choice((self.unseeable, self.anyone[:7])))
         if boxes:
@@ -157,16 +157,16 @@ class Queries:
             for each in (phrase, self._rng.choice(self.described), self._rng.choice(self.gendered)):
                 yield Query(each, 1, weight=0.5)
 
-    def _captions_of(self, view: View) -> Iterator[Query]:
-        captions = [caption.lower() for caption in view.photo.captions]
+    def _captions_of(self, shown: Augmented) -> Iterator[Query]:
+        captions = [caption.lower() for caption in shown.photo.captions]
         said = Counter(word for caption in captions for word in set(re.findall(r"[a-z]+", caption)))
         yield from (Query(thing, 0) for thing in self.things if said[thing] >= 2)
-        people = tuple(thing.box for thing in view.things if thing.name == "person")
+        people = tuple(thing.box for thing in shown.things if thing.name == "person")
         for phrases in self._phrases.genders.values():
             if said[phrases[0]] >= 2:
                 yield Query(self._rng.choice(phrases), 0, people, weight=0.7)
         yield from (Query(role, 0, people) for role in self.described if said[role])
-        for pair in self._pairs[view.photo.id][:1]:
+        for pair in self._pairs[shown.photo.id][:1]:
             yield Query(pair.caption, 0, weight=0.5)
             yield Query(pair.negative_caption, 1, weight=0.25)
 

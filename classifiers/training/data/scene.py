@@ -1,4 +1,4 @@
-"""A photo's features for training, for many phrases at once. `classifiers.pointer` serves them."""
+"""A photo's features, for many phrases at once. `heads.null_logit.graphs` serves the same."""
 
 from dataclasses import dataclass
 
@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 
 from gate.classifiers.arrays import Floats, softmax, unit
-from gate.classifiers.encoders.siglip import GRID, PATCHES, ImageEncoder
+from gate.classifiers.encoders.base import GRID, PATCHES, ImageEncoder
 from gate.classifiers.heads.null_logit.scene import (
     GAIN,
     LIKENESS,

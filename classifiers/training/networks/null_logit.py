@@ -1,4 +1,4 @@
-"""The null-logit head in torch. `classifiers.pointer` reads its parameters by name."""
+"""The null-logit head in torch. `heads.null_logit.graphs` reads its parameters by name."""
 
 import torch
 from torch import Tensor, nn
@@ -35,16 +35,16 @@ class NullLogitModel(nn.Module):
         nn.init.constant_(self.evidence.bias, -5.0)
 
     def forward(
-        self, planes: Tensor, kinds: Tensor, look: Tensor, quality: Tensor, view: Tensor
+        self, planes: Tensor, kinds: Tensor, look: Tensor, quality: Tensor, image: Tensor
     ) -> tuple[Tensor, Tensor]:
         """Each query's log odds of absence, and the log of its heatmap given presence.
 
-        `planes` and `kinds` have a row for each query, `look` and `quality` one for each view, and
-        `view` says which view each query is about. Channels come last.
+        `planes` and `kinds` have a row for each query, `look` and `quality` one for each image, and
+        `image` says which image each query is about. Channels come last.
         """
         bodies = relu(self.bodies(dropout(look, 0.1, self.training).permute(0, 3, 1, 2)))
-        people = self.people(bodies).flatten(1)[view]
-        summary = [planes.amax(dim=(1, 2)), bodies.amax(dim=(2, 3))[view], kinds, quality[view]]
+        people = self.people(bodies).flatten(1)[image]
+        summary = [planes.amax(dim=(1, 2)), bodies.amax(dim=(2, 3))[image], kinds, quality[image]]
         context = relu(self.context(torch.cat(summary, dim=1)))
         hidden = relu(self.local(planes) + self.shift(context)[:, None, None])
         hidden = hidden + relu(self.spatial(hidden.permute(0, 3, 1, 2))).permute(0, 2, 3, 1)

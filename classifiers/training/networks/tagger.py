@@ -1,4 +1,4 @@
-"""A text head in torch. Its parameters' names are those that `classifiers.tagger` reads."""
+"""A text head in torch. Its parameters' names are those that `heads.tagger` reads."""
 
 from typing import Self
 
@@ -8,7 +8,8 @@ from torch.nn import functional
 from torch.nn.utils import parametrize
 
 from gate.classifiers.arrays import Floats
-from gate.classifiers.encoders.minilm import EPSILON, FROZEN_LAYERS, HEADS, LAYERS, WIDTH
+from gate.classifiers.encoders.base import TextEncoder
+from gate.classifiers.encoders.bert import Layers
 from gate.classifiers.heads.file import HeadFile
 from gate.classifiers.runtime.graph import Weights
 
@@ -16,10 +17,10 @@ _DROPOUT = 0.1
 
 
 class _AddAndNorm(nn.Module):
-    def __init__(self, inputs: int) -> None:
+    def __init__(self, inputs: int, shape: Layers) -> None:
         super().__init__()
-        self.dense = nn.Linear(inputs, WIDTH)
-        self.LayerNorm = nn.LayerNorm(WIDTH, EPSILON)
+        self.dense = nn.Linear(inputs, shape.width)
+        self.LayerNorm = nn.LayerNorm(shape.width, shape.epsilon)
 
     def forward(self, update: Tensor, x: Tensor) -> Tensor:
         normed: Tensor = self.LayerNorm(x + self.dense(update))
@@ -27,18 +28,21 @@ class _AddAndNorm(nn.Module):
 
 
 class _Layer(nn.Module):
-    def __init__(self) -> None:
+    def __init__(self, shape: Layers) -> None:
         super().__init__()
-        projections = {name: nn.Linear(WIDTH, WIDTH) for name in ("query", "key", "value")}
+        self._heads = shape.attention_heads
+        projections = {
+            name: nn.Linear(shape.width, shape.width) for name in ("query", "key", "value")
+        }
         self.attention = nn.ModuleDict(
-            {"self": nn.ModuleDict(projections), "output": _AddAndNorm(WIDTH)}
+            {"self": nn.ModuleDict(projections), "output": _AddAndNorm(shape.width, shape)}
         )
-        self.intermediate = nn.ModuleDict({"dense": nn.Linear(WIDTH, 4 * WIDTH)})
-        self.output = _AddAndNorm(4 * WIDTH)
+        self.intermediate = nn.ModuleDict({"dense": nn.Linear(shape.width, 4 * shape.width)})
+        self.output = _AddAndNorm(4 * shape.width, shape)
 
     def forward(self, x: Tensor, mask: Tensor) -> Tensor:
         query, key, value = (
-            projection(x).unflatten(-1, (HEADS, -1)).transpose(1, 2)
+            projection(x).unflatten(-1, (self._heads, -1)).transpose(1, 2)
             for projection in self.attention["self"].children()
         )
         mixed = functional.scaled_dot_product_attention(query, key, value, mask[:, None, None])
@@ -58,19 +62,19 @@ class _LowRankChange(nn.Module):
 
 
 class TaggerModel(nn.Module):
-    def __init__(self, labels: int, tags: int) -> None:
+    def __init__(self, shape: Layers, labels: int, tags: int) -> None:
         super().__init__()
-        self.layer = nn.ModuleList(_Layer() for _ in range(FROZEN_LAYERS, LAYERS))
-        self.votes = nn.Linear(WIDTH, labels)
-        self.focus = nn.Linear(WIDTH, labels)
-        self.tags = nn.Linear(WIDTH, tags)
+        self.layer = nn.ModuleList(_Layer(shape) for _ in range(shape.count))
+        self.votes = nn.Linear(shape.width, labels)
+        self.focus = nn.Linear(shape.width, labels)
+        self.tags = nn.Linear(shape.width, tags)
         self.bias = nn.Parameter(torch.full((labels,), -2.5))
 
     @classmethod
-    def from_encoder(cls, upper: Weights, labels: int, tags: int, rank: int = 0) -> Self:
+    def from_encoder(cls, encoder: TextEncoder, labels: int, tags: int, rank: int = 0) -> Self:
         """With a `rank`, the layers' matrices learn only a change of that rank."""
-        model = cls(labels, tags)
-        _load(model.layer, lambda name: upper(f"layer.{name}"))
+        model = cls(encoder.upper, labels, tags)
+        _load(model.layer, lambda name: encoder.upper_weights(f"layer.{name}"))
         for module in list(model.layer.modules()) if rank else ():
             if isinstance(module, nn.Linear):
                 module.weight.requires_grad_(False)
@@ -79,8 +83,8 @@ class TaggerModel(nn.Module):
         return model
 
     @classmethod
-    def from_head(cls, file: HeadFile) -> Self:
-        model = cls(len(file.tensor("bias")), len(file.tensor("tags.bias")))
+    def from_head(cls, encoder: TextEncoder, file: HeadFile) -> Self:
+        model = cls(encoder.upper, len(file.tensor("bias")), len(file.tensor("tags.bias")))
         _load(model, file.tensor)
         return model
 

@@ -12,10 +12,10 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from torch.nn.utils.rnn import pad_sequence
 
 from gate.classifiers.arrays import Floats
-from gate.classifiers.encoders.minilm import SentenceEncoder
+from gate.classifiers.encoders.base import TextEncoder
 from gate.classifiers.heads.intent.head import NgramBlend
 from gate.classifiers.text.windows import WINDOW
-from gate.classifiers.training.data.examples import Lesson
+from gate.classifiers.training.data.examples import Example
 from gate.classifiers.training.networks.tagger import TaggerModel
 
 _BATCH = 32
@@ -38,7 +38,7 @@ class Trainer:
     def __init__(
         self,
         model: TaggerModel,
-        encoder: SentenceEncoder,
+        encoder: TextEncoder,
         rng: random.Random,
         *,
         labels: Sequence[str],
@@ -55,8 +55,8 @@ class Trainer:
         self._rates = (rate, output_rate)
         self._hidden: dict[tuple[int, ...], Tensor] = {}  # The frozen layers' output for each text.
 
-    def run_epoch(self, lessons: Sequence[Lesson], epoch: int, epochs: int) -> None:
-        batches = list(self._batches(self._encode_all(lessons)))
+    def run_epoch(self, examples: Sequence[Example], epoch: int, epochs: int) -> None:
+        batches = list(self._batches(self._encode_all(examples)))
         self._rng.shuffle(batches)
         self._model.train()
         for step, batch in enumerate(track(batches, f"Epoch {epoch + 1} of {epochs}")):
@@ -70,7 +70,7 @@ class Trainer:
             self._optimizer.step()
 
     def logits(self, texts: Sequence[str]) -> Floats:
-        encoded = self._encode_all([Lesson(text) for text in texts])
+        encoded = self._encode_all([Example(text) for text in texts])
         self._model.eval()
         found: dict[tuple[int, ...], Floats] = {}
         with torch.no_grad():
@@ -78,8 +78,8 @@ class Trainer:
                 found.update(zip((e.ids for e in batch), self._run(batch)[0].numpy(), strict=True))
         return np.stack([found[each.ids] for each in encoded])
 
-    def _encode_all(self, lessons: Sequence[Lesson]) -> list[_Encoded]:
-        encoded = [self._encode(lesson) for lesson in lessons]
+    def _encode_all(self, examples: Sequence[Example]) -> list[_Encoded]:
+        encoded = [self._encode(example) for example in examples]
         new = sorted(dict.fromkeys(e.ids for e in encoded if e.ids not in self._hidden), key=len)
         for start in track(range(0, len(new), _BATCH), "Encoding"):
             batch = new[start : start + _BATCH]
@@ -87,18 +87,18 @@ class Trainer:
                 self._hidden[ids] = torch.from_numpy(hidden[: len(ids) + 2]).half()
         return encoded
 
-    def _encode(self, lesson: Lesson) -> _Encoded:
-        encoding = self._encoder.tokenize(lesson.text)
+    def _encode(self, example: Example) -> _Encoded:
+        encoding = self._encoder.tokenize(example.text)
         tags = np.full((len(encoding.ids), len(self._tags)), _UNKNOWN, np.float32)
-        for tag, spans in lesson.tags.items():
+        for tag, spans in example.tags.items():
             tags[:, self._tags.index(tag)] = [
                 any(start < b and end > a for a, b in spans) for start, end in encoding.offsets
             ]
-        labels = [_UNKNOWN if n in lesson.unknown else n in lesson.labels for n in self._labels]
+        labels = [_UNKNOWN if n in example.unknown else n in example.labels for n in self._labels]
         # Cutting a labelled text short could cut off the very request that earned the label.
-        length = 6 * WINDOW if lesson.labels else WINDOW
+        length = 6 * WINDOW if example.labels else WINDOW
         ids = tuple(encoding.ids[:length])
-        return _Encoded(lesson.text, ids, np.array(labels, np.float32), tags[:length])
+        return _Encoded(example.text, ids, np.array(labels, np.float32), tags[:length])
 
     def _batches(self, encoded: Sequence[_Encoded]) -> Iterator[Sequence[_Encoded]]:
         """Batches of like length, so that little is padding."""

@@ -1,30 +1,31 @@
-"""Trains a small text head: a low-rank change to MiniLM's upper layers."""
+"""Trains a small text head: a low-rank change to its encoder's upper layers."""
 
 import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 
 from gate.classifiers.arrays import Floats
-from gate.classifiers.encoders.checkpoints import MINILM
-from gate.classifiers.encoders.minilm import SentenceEncoder
-from gate.classifiers.heads.file import Header, HeadFile, Kind
+from gate.classifiers.encoders.base import TextEncoder
+from gate.classifiers.heads.base import Head
 from gate.classifiers.text.windows import windows
-from gate.classifiers.training.data.examples import Lesson
+from gate.classifiers.training.data.examples import Example
 from gate.classifiers.training.networks.tagger import TaggerModel
 from gate.classifiers.training.networks.tagger_trainer import Trainer
 
-Draw = Callable[[random.Random], Sequence[Lesson]]
+Draw = Callable[[random.Random], Sequence[Example]]
 
 _RATE = 2e-3
 
 
 def fit(
     draw: Draw,
-    encoder: SentenceEncoder,
+    encoder: TextEncoder,
     *,
     labels: Sequence[str],
     tags: Sequence[str],
@@ -34,7 +35,7 @@ def fit(
 ) -> dict[str, Floats]:
     torch.manual_seed(seed)
     rng = random.Random(seed)
-    model = TaggerModel.from_encoder(encoder.upper_weights, len(labels), len(tags), rank)
+    model = TaggerModel.from_encoder(encoder, len(labels), len(tags), rank)
     trainer = Trainer(
         model,
         encoder,
@@ -49,30 +50,36 @@ def fit(
     return model.tensors()
 
 
-def write(out: Path, kind: Kind, seed: int, tensors: Mapping[str, Floats]) -> None:
+def write(
+    out: Path,
+    head: type[Head],
+    seed: int,
+    tensors: Mapping[str, NDArray[Any]],
+    languages: Sequence[str] = (),
+) -> None:
     halved = {name: value.astype(np.float16) for name, value in tensors.items()}
-    HeadFile(out, Header(kind=kind, encoder=MINILM.digest, seed=seed), halved).write()
+    head.save(out, seed, halved, languages)
 
 
 def in_windows(
-    lesson: Lesson, encoder: SentenceEncoder, shown_by: Mapping[str, str]
-) -> Iterator[Lesson]:
+    example: Example, encoder: TextEncoder, shown_by: Mapping[str, str]
+) -> Iterator[Example]:
     """Cut as in serving. A label holds for a window that has all of the tag that shows it."""
-    offsets = encoder.tokenize(lesson.text).offsets
-    ranges = list(windows(lesson.text, offsets))
+    offsets = encoder.tokenize(example.text).offsets
+    ranges = list(windows(example.text, offsets))
     if len(ranges) == 1:
-        yield lesson
+        yield example
         return
     for first, last in ranges:
         start, end = offsets[first][0], offsets[last - 1][1]
         tags = {
             tag: [(a - start, b - start) for a, b in spans if a < end and b > start]
-            for tag, spans in lesson.tags.items()
+            for tag, spans in example.tags.items()
         }
         shown = {
             label
             for label, tag in shown_by.items()
             if any(a >= -1 and b <= end - start for a, b in tags.get(tag, ()))
         }
-        unknown = lesson.unknown | (lesson.labels - shown)
-        yield replace(lesson, text=lesson.text[start:end], tags=tags, unknown=unknown)
+        unknown = example.unknown | (example.labels - shown)
+        yield replace(example, text=example.text[start:end], tags=tags, unknown=unknown)

@@ -10,15 +10,17 @@ from rich.progress import track
 from sklearn.linear_model import LogisticRegression
 
 from gate.classifiers.arrays import Floats, unit
-from gate.classifiers.encoders.minilm import SentenceEncoder
 from gate.classifiers.encoders.store import Store
-from gate.classifiers.heads.edit.head import LABELS, TAGS, attribute_features
+from gate.classifiers.heads.edit.head import LABELS, EditHead, attribute_features
 from gate.classifiers.heads.edit.lexicon import lexicon
+from gate.classifiers.heads.edit.needs import TAGS
 from gate.classifiers.heads.null_logit.graphs import Pointer
-from gate.classifiers.heads.null_logit.head import NullLogitHead, query_text
+from gate.classifiers.heads.null_logit.head import NullLogitHead
+from gate.classifiers.heads.null_logit.pointing import query_text
+from gate.classifiers.heads.null_logit.scene import Vocabulary
 from gate.classifiers.text.windows import clean
 from gate.classifiers.training.data.coco import Photo
-from gate.classifiers.training.data.examples import Lesson, roughen
+from gate.classifiers.training.data.examples import Example, roughen
 from gate.classifiers.training.data.features import FeatureCache
 from gate.classifiers.training.data.intent_examples import read_words
 from gate.classifiers.training.data.prompts import CORPUS, Prompt, read_prompts
@@ -42,12 +44,12 @@ class Examples:
         self._things = [word.marked for word in read_words("thing") if " " not in word.marked]
         self._things += lexicon().countable
 
-    def draw(self, rng: random.Random) -> list[Lesson]:
+    def draw(self, rng: random.Random) -> list[Example]:
         english = [p for p in self.instructions if p.language == "en" and _THING.search(p.marked)]
         swapped = [self._swapped(rng.choice(english), rng) for _ in range(_SWAPPED)]
         free = [p.marked for p in self.instructions if (p.language, p.topic) == ("en", "add_free")]
         added = [Prompt(_ADDED.sub(rng.choice(self._things), text, count=1)) for text in free * 2]
-        return [_lesson(roughen(prompt, rng)) for prompt in (*self.instructions, *swapped, *added)]
+        return [_example(roughen(prompt, rng)) for prompt in (*self.instructions, *swapped, *added)]
 
     def _swapped(self, prompt: Prompt, rng: random.Random) -> Prompt:
         """With other things, so that the wording decides and the noun does not."""
@@ -62,10 +64,10 @@ class Examples:
         return Prompt(_PLAIN_THING.sub(lambda thing: before + thing[0], marked, count=1))
 
 
-def _lesson(prompt: Prompt) -> Lesson:
+def _example(prompt: Prompt) -> Example:
     cleaned = Prompt(clean(prompt.marked))
     tags = {"thing": cleaned.spans_in("<<"), "attribute": cleaned.spans_in("[[")}
-    return Lesson(cleaned.text, frozenset(LABELS if tags["thing"] else ()), tags)
+    return Example(cleaned.text, frozenset(LABELS if tags["thing"] else ()), tags)
 
 
 def described(
@@ -89,7 +91,8 @@ def fit_attributes(photos: Sequence[Photo], cache: FeatureCache, seed: int) -> d
     changes = [embed([f"{name} {noun}" for noun in _CARRIERS]) - embed(_CARRIERS) for name in names]
     directions = unit(np.mean(changes, axis=1))
 
-    pointer, rng = Pointer(NullLogitHead(), cache.image_encoder), random.Random(seed)
+    weights, rng = NullLogitHead.open().tensor, random.Random(seed)
+    pointer = Pointer(weights, Vocabulary(weights("vocabulary")), cache.image_encoder)
     nouns = {*lexicon().countable, *(w.marked.lower() for w in read_words("thing"))}
     nouns = {
         noun for noun in nouns if re.fullmatch("[a-z ]+", noun) and noun.split()[0] not in names
@@ -98,10 +101,10 @@ def fit_attributes(photos: Sequence[Photo], cache: FeatureCache, seed: int) -> d
     for photo in track(photos, "Reading attributes"):
         if found := list(described(photo, sorted(nouns), rng)):
             image = photo.open()
-            view = pointer.view(image, cache.tokens(image))
+            features = pointer.features(image, cache.tokens(image))
             for noun, *pair in found:
-                heatmap = pointer.point(view, embed([noun])[0]).heatmap
-                rows += [attribute_features(view.regions, heatmap, n, directions) for n in pair]
+                heatmap = pointer.point(features, embed([noun])[0]).heatmap
+                rows += [attribute_features(features.regions, heatmap, n, directions) for n in pair]
     probe = LogisticRegression(C=0.1, max_iter=1000).fit(rows, np.arange(len(rows)) % 2)
     return {
         "attributes.directions": directions,
@@ -113,10 +116,10 @@ def fit_attributes(photos: Sequence[Photo], cache: FeatureCache, seed: int) -> d
 def train(
     photos: Sequence[Photo], out: Path, *, store: Store, seed: int, epochs: int = EPOCHS
 ) -> None:
-    cache, encoder = FeatureCache(store), SentenceEncoder(store)
+    cache, encoder = FeatureCache(store), EditHead.encoder(store)
     tensors = fit_attributes(photos, cache, seed)
     tensors["countable"] = cache.phrases([query_text(name) for name in lexicon().countable])
     tensors |= adapter.fit(
         Examples().draw, encoder, labels=LABELS, tags=TAGS, seed=seed, epochs=epochs
     )
-    adapter.write(out, "edit", seed, tensors)
+    adapter.write(out, EditHead, seed, tensors)

@@ -1,27 +1,25 @@
-"""The recipes for the intent head: from MiniLM, or from the shipped head and a user's prompts."""
+"""The intent head's recipes: from the encoder, or from the shipped head and a user's prompts."""
 
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 
-from gate.classifiers.encoders.checkpoints import MINILM
-from gate.classifiers.encoders.minilm import SentenceEncoder
+from gate.classifiers.encoders.base import TextEncoder
 from gate.classifiers.encoders.store import Store
-from gate.classifiers.heads.file import Header, HeadFile
-from gate.classifiers.heads.intent.head import LABELS, TAGS, NgramBlend
+from gate.classifiers.heads.intent.head import LABELS, TAGS, IntentHead, NgramBlend
 from gate.classifiers.heads.intent.prefilter import PREFIX
 from gate.classifiers.text.windows import clean
-from gate.classifiers.training.data.intent_examples import Example, Examples
+from gate.classifiers.training.data.intent_examples import Examples, IntentExample
 from gate.classifiers.training.data.prompts import Prompt
 from gate.classifiers.training.networks.tagger import TaggerModel
 from gate.classifiers.training.networks.tagger_trainer import Trainer
+from gate.classifiers.training.recipes import adapter
 from gate.classifiers.training.recipes.linear_parts import fit_languages, fit_ngrams
-from gate.classifiers.training.recipes.prefilter import fit_screen
+from gate.classifiers.training.recipes.prefilter import fit_prefilter
 
 T = TypeVar("T")
 
@@ -48,23 +46,22 @@ def train(
 ) -> None:
     """Write the head to `out` after each epoch, so that a stopped run leaves one."""
     torch.manual_seed(seed)
-    rng, encoder = random.Random(seed), SentenceEncoder(store)
-    model = TaggerModel.from_encoder(encoder.upper_weights, len(LABELS), len(TAGS))
+    rng, encoder = random.Random(seed), IntentHead.encoder(store)
+    model = TaggerModel.from_encoder(encoder, len(LABELS), len(TAGS))
     trainer = _trainer(model, encoder, rng, _RATE)
 
     languages, linear = fit_languages(encoder, [*examples.sentences, *ordinary], rng)
     drawn = [e for _ in range(3) for e in examples.draw(rng, _sample(ordinary, _ORDINARY, rng))]
     linear |= fit_ngrams([*ordinary, *(example.prompt for example in drawn)], seed)
-    linear |= fit_screen(encoder, examples, ordinary, seed, 2 * epochs)
-    header = Header(kind="intent", encoder=MINILM.digest, seed=seed, languages=languages)
+    linear |= fit_prefilter(encoder, examples, ordinary, seed, 2 * epochs)
 
     hard: list[Prompt] = []
     for epoch in range(epochs):
         if epoch and ordinary:
             hard += _hardest(trainer, _sample(ordinary, _SEARCHED, rng))
         drawn = examples.draw(rng, [*_sample(ordinary, _ORDINARY, rng), *hard])
-        trainer.run_epoch([example.lesson for example in drawn], epoch, epochs)
-        _write(out, header, model.tensors() | linear)
+        trainer.run_epoch([example.tagged for example in drawn], epoch, epochs)
+        adapter.write(out, IntentHead, seed, model.tensors() | linear, languages)
 
 
 def adapt(
@@ -77,25 +74,25 @@ def adapt(
     epochs: int = ADAPT_EPOCHS,
 ) -> None:
     torch.manual_seed(seed)
-    rng, shipped = random.Random(seed), HeadFile.read(None, "intent", MINILM)
-    model, examples = TaggerModel.from_head(shipped), Examples()
-    trainer = _trainer(model, SentenceEncoder(store), rng, _ADAPT_RATE, NgramBlend(shipped))
+    rng, shipped = random.Random(seed), IntentHead.open()
+    encoder = IntentHead.encoder(store)
+    model, examples = TaggerModel.from_head(encoder, shipped), Examples()
+    trainer = _trainer(model, encoder, rng, _ADAPT_RATE, NgramBlend(shipped))
 
-    lessons = [Example(prompt).lesson for prompt in own] * max(_OWN_PER_EPOCH // len(own), 1)
+    repeated = [IntentExample(prompt).tagged for prompt in own] * max(_OWN_PER_EPOCH // len(own), 1)
     overruled = {prompt.text.casefold() for prompt in own}
     for epoch in range(epochs):
         drawn = examples.draw(rng, _sample(ordinary, _ORDINARY, rng))
-        replay = [each.lesson for each in drawn if each.prompt.text.casefold() not in overruled]
-        trainer.run_epoch(lessons + _sample(replay, _REPLAY * len(lessons), rng), epoch, epochs)
-    header = shipped.header.model_copy(update={"seed": seed})
-    # The shipped screen would clear what only the user's prompts say to refuse.
+        replay = [each.tagged for each in drawn if each.prompt.text.casefold() not in overruled]
+        trainer.run_epoch(repeated + _sample(replay, _REPLAY * len(repeated), rng), epoch, epochs)
+    # The shipped prefilter would clear what only the user's prompts say to refuse.
     kept = {name: value for name, value in shipped.tensors.items() if not name.startswith(PREFIX)}
-    _write(out, header, kept | model.tensors())
+    adapter.write(out, IntentHead, seed, kept | model.tensors(), shipped.header.languages)
 
 
 def _trainer(
     model: TaggerModel,
-    encoder: SentenceEncoder,
+    encoder: TextEncoder,
     rng: random.Random,
     rate: float,
     blend: NgramBlend | None = None,
@@ -114,9 +111,3 @@ def _hardest(trainer: Trainer, prompts: Sequence[Prompt]) -> list[Prompt]:
 
 def _sample(items: Sequence[T], count: int, rng: random.Random) -> list[T]:
     return rng.sample(items, min(count, len(items)))
-
-
-def _write(out: Path, header: Header, tensors: Mapping[str, NDArray[Any]]) -> None:
-    HeadFile(
-        out, header, {name: value.astype(np.float16) for name, value in tensors.items()}
-    ).write()

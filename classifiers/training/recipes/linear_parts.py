@@ -8,7 +8,7 @@ from scipy.sparse import csr_matrix
 from sklearn.linear_model import LogisticRegression
 
 from gate.classifiers.arrays import Floats
-from gate.classifiers.encoders.minilm import SentenceEncoder
+from gate.classifiers.encoders.base import TextEncoder
 from gate.classifiers.heads.intent.head import CATEGORIES, language_features
 from gate.classifiers.text import ngrams
 from gate.classifiers.text.windows import clean
@@ -41,7 +41,7 @@ def fit_ngrams(prompts: Sequence[Prompt], seed: int) -> dict[str, Floats]:
 
 
 def fit_languages(
-    encoder: SentenceEncoder, prompts: Sequence[Prompt], rng: random.Random
+    encoder: TextEncoder, prompts: Sequence[Prompt], rng: random.Random
 ) -> tuple[tuple[str, ...], dict[str, Floats]]:
     """Fitted on pieces of prompts too, since a localizer's phrase is two or three words."""
     features, languages = [], []

@@ -14,8 +14,7 @@ from sklearn.metrics import log_loss, roc_auc_score
 from sklearn.model_selection import StratifiedKFold, train_test_split
 
 from gate.classifiers.errors import DataError
-from gate.classifiers.heads.file import Header, HeadFile
-from gate.classifiers.heads.localizer import finite
+from gate.classifiers.heads.localizer import LocalizerHead, finite
 
 Array = NDArray[np.float64]
 
@@ -52,7 +51,7 @@ def train(saved: Path, out: Path, *, seed: int) -> Fit:
     penalty = min(_PENALTIES, key=cross_validated_loss)
     weight, bias = _fit(features[fitted], total[fitted], refuse[fitted], penalty)
     tensors = {"weight": weight, "bias": np.array([bias]), "patches": np.array([logits.shape[1]])}
-    HeadFile(out, Header(kind="localizer", seed=seed), tensors).write()
+    LocalizerHead.save(out, seed, tensors)
     return Fit(
         rows=len(rows),
         held_out=len(held_out),

@@ -1,4 +1,4 @@
-"""Trains the null-logit head on frozen SigLIP 2."""
+"""Trains the null-logit head on its frozen encoder."""
 
 import math
 import random
@@ -11,9 +11,8 @@ from rich.progress import track
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from gate.classifiers.encoders.checkpoints import SIGLIP
 from gate.classifiers.encoders.store import Store
-from gate.classifiers.heads.file import Header, HeadFile
+from gate.classifiers.heads.null_logit.head import NullLogitHead
 from gate.classifiers.training.data.augmentations import Face
 from gate.classifiers.training.data.coco import Photo
 from gate.classifiers.training.data.features import FeatureCache
@@ -23,7 +22,7 @@ from gate.classifiers.training.networks.null_logit import NullLogitModel
 
 EPOCHS = 16
 
-_VIEWS_PER_BATCH = 8
+_IMAGES_PER_BATCH = 8
 _RATE = 4e-3
 _POINTING = 0.5
 _COVERAGE = 0.1
@@ -43,8 +42,7 @@ def train(
     maker = SampleMaker(photos, faces, queries, FeatureCache(store), seed)
     model = fit(maker.samples(), seed, epochs)
     tensors = {name: value.numpy() for name, value in model.state_dict().items()}
-    header = Header(kind="null_logit", encoder=SIGLIP.digest, seed=seed)
-    HeadFile(out, header, tensors | maker.tensors).write()
+    NullLogitHead.save(out, seed, tensors | maker.tensors)
 
 
 def fit(samples: Sequence[Sample], seed: int, epochs: int) -> NullLogitModel:
@@ -52,13 +50,13 @@ def fit(samples: Sequence[Sample], seed: int, epochs: int) -> NullLogitModel:
     rng = random.Random(seed)
     model = NullLogitModel()
     optimizer = torch.optim.AdamW(model.parameters(), weight_decay=0.05)
-    steps = epochs * math.ceil(len(samples) / _VIEWS_PER_BATCH)
+    steps = epochs * math.ceil(len(samples) / _IMAGES_PER_BATCH)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, _RATE, total_steps=steps)
     for _ in track(range(epochs), "Training"):
         shuffled = rng.sample(samples, len(samples))
-        for start in range(0, len(shuffled), _VIEWS_PER_BATCH):
+        for start in range(0, len(shuffled), _IMAGES_PER_BATCH):
             optimizer.zero_grad()
-            torch.autograd.backward(_loss(model, shuffled[start : start + _VIEWS_PER_BATCH]))
+            torch.autograd.backward(_loss(model, shuffled[start : start + _IMAGES_PER_BATCH]))
             torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
             optimizer.step()
             schedule.step()
@@ -68,9 +66,9 @@ def fit(samples: Sequence[Sample], seed: int, epochs: int) -> NullLogitModel:
 def run(model: NullLogitModel, batch: Sequence[Sample]) -> tuple[Tensor, Tensor]:
     look = torch.from_numpy(np.stack([sample.look for sample in batch]))
     quality = torch.from_numpy(np.stack([sample.quality for sample in batch]))
-    view = torch.repeat_interleave(torch.tensor([len(sample.weight) for sample in batch]))
+    image = torch.repeat_interleave(torch.tensor([len(sample.weight) for sample in batch]))
     outputs: tuple[Tensor, Tensor] = model(
-        _rows(batch, "planes"), _rows(batch, "kinds"), look, quality, view
+        _rows(batch, "planes"), _rows(batch, "kinds"), look, quality, image
     )
     return outputs
 

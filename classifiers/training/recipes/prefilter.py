@@ -1,4 +1,4 @@
-"""The recipe for the intent head's screen."""
+"""The recipe for the intent head's prefilter."""
 
 import random
 from collections.abc import Iterator, Sequence
@@ -10,11 +10,11 @@ from torch.nn.functional import binary_cross_entropy_with_logits, dropout, pad, 
 from torch.nn.utils.rnn import pad_sequence
 
 from gate.classifiers.arrays import Floats
-from gate.classifiers.encoders.minilm import WIDTH, SentenceEncoder
+from gate.classifiers.encoders.base import TextEncoder
 from gate.classifiers.heads.intent.head import LABELS
 from gate.classifiers.heads.intent.prefilter import PREFIX, inputs
 from gate.classifiers.text.windows import WINDOW, clean
-from gate.classifiers.training.data.examples import Lesson
+from gate.classifiers.training.data.examples import Example
 from gate.classifiers.training.data.intent_examples import Examples
 from gate.classifiers.training.data.prompts import Prompt
 
@@ -23,14 +23,14 @@ _BATCH = 128
 _RATE = 3e-3
 _DROPOUT = 0.2
 _ORDINARY = 25_000  # Drawn at random for each epoch.
-_PASSAGES = 0.12  # For each lesson.
+_PASSAGES = 0.12  # For each example.
 _NUMBERED = 0.05
 
 
-class ScreenModel(nn.Module):
-    def __init__(self) -> None:
+class PrefilterModel(nn.Module):
+    def __init__(self, width: int) -> None:
         super().__init__()
-        self.project = nn.Linear(WIDTH, _WIDTH)
+        self.project = nn.Linear(width, _WIDTH)
         self.before, self.here, self.after = (nn.Linear(_WIDTH, _WIDTH) for _ in range(3))
         self.hidden = nn.Linear(2 * _WIDTH, _WIDTH)
         self.labels = nn.Linear(_WIDTH, len(LABELS))
@@ -47,8 +47,8 @@ class ScreenModel(nn.Module):
         return logits
 
 
-def fit_screen(
-    encoder: SentenceEncoder,
+def fit_prefilter(
+    encoder: TextEncoder,
     examples: Examples,
     ordinary: Sequence[Prompt],
     seed: int,
@@ -56,12 +56,12 @@ def fit_screen(
 ) -> dict[str, Floats]:
     """From the labels alone, so it does not depend on how the layers came out."""
     torch.manual_seed(seed)
-    rng, model = random.Random(seed), ScreenModel()
+    rng, model = random.Random(seed), PrefilterModel(encoder.upper.width)
     optimizer = torch.optim.AdamW(model.parameters(), weight_decay=0.05)
-    for epoch in track(range(epochs), "Screen"):
+    for epoch in track(range(epochs), "Prefilter"):
         drawn = examples.draw(rng, rng.sample(ordinary, min(_ORDINARY, len(ordinary))))
-        lessons = [example.lesson for example in drawn]
-        batches = list(_batches(encoder, [*lessons, *_passages(lessons, rng)], rng))
+        tagged = [example.tagged for example in drawn]
+        batches = list(_batches(encoder, [*tagged, *_passages(tagged, rng)], rng))
         rng.shuffle(batches)
         for step, (table, places, labels) in enumerate(batches):
             progress = (epoch + (step + 0.5) / len(batches)) / epochs
@@ -73,24 +73,26 @@ def fit_screen(
     return {PREFIX + name: value.numpy() for name, value in model.state_dict().items()}
 
 
-def _passages(lessons: Sequence[Lesson], rng: random.Random) -> Iterator[Lesson]:
+def _passages(tagged: Sequence[Example], rng: random.Random) -> Iterator[Example]:
     """As in a document: harmless sentences, and in some of them one request or a list's number."""
-    harmless = [each.text for each in lessons if not each.labels and len(each.text) < 120]
-    requests = [each for each in lessons if "follow_up" not in each.labels]
-    for _ in range(int(_PASSAGES * len(lessons))):
+    harmless = [each.text for each in tagged if not each.labels and len(each.text) < 120]
+    requests = [each for each in tagged if "follow_up" not in each.labels]
+    for _ in range(int(_PASSAGES * len(tagged))):
         one = rng.choice(requests)
         texts = [one.text, *rng.choices(harmless, k=rng.randint(2, 6))]
         rng.shuffle(texts)
-        yield Lesson(clean(" ".join(t + "." if t[-1:].isalnum() else t for t in texts)), one.labels)
-    for one in rng.choices(requests, k=int(_NUMBERED * len(lessons))):
-        yield Lesson(f"{int(10 ** rng.uniform(0, 6))}{rng.choice('.):')} {one.text}", one.labels)
+        yield Example(
+            clean(" ".join(t + "." if t[-1:].isalnum() else t for t in texts)), one.labels
+        )
+    for one in rng.choices(requests, k=int(_NUMBERED * len(tagged))):
+        yield Example(f"{int(10 ** rng.uniform(0, 6))}{rng.choice('.):')} {one.text}", one.labels)
 
 
 def _batches(
-    encoder: SentenceEncoder, lessons: Sequence[Lesson], rng: random.Random
+    encoder: TextEncoder, tagged: Sequence[Example], rng: random.Random
 ) -> Iterator[tuple[Tensor, Tensor, Tensor]]:
     """A table of inputs, each token's row in it (-1 for padding), and the labels."""
-    encoded = [(encoder.tokenize(each.text).ids[: 3 * WINDOW], each.labels) for each in lessons]
+    encoded = [(encoder.tokenize(each.text).ids[: 3 * WINDOW], each.labels) for each in tagged]
     encoded = sorted((e for e in encoded if e[0]), key=lambda e: len(e[0]) + 2 * rng.random())
     row_of = {token: row for row, token in enumerate({t for ids, _ in encoded for t in ids})}
     table = torch.from_numpy(inputs(encoder, list(row_of)))

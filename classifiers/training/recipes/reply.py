@@ -6,11 +6,10 @@ from pathlib import Path
 
 import yaml
 
-from gate.classifiers.encoders.minilm import SentenceEncoder
 from gate.classifiers.encoders.store import Store
-from gate.classifiers.heads.reply.head import LABELS, TAGS
+from gate.classifiers.heads.reply.head import LABELS, TAGS, ReplyHead
 from gate.classifiers.text.windows import clean
-from gate.classifiers.training.data.examples import Lesson, roughen
+from gate.classifiers.training.data.examples import Example, roughen
 from gate.classifiers.training.data.features import FeatureCache
 from gate.classifiers.training.data.intent_examples import fill, read_words
 from gate.classifiers.training.data.prompts import CORPUS, Prompt, read_prompts
@@ -35,7 +34,7 @@ class Examples:
             for slot in ("adjective", "person_noun", "condition", "predicate")
         }
 
-    def draw(self, rng: random.Random) -> list[Lesson]:
+    def draw(self, rng: random.Random) -> list[Example]:
         described = rng.sample(self._captions, min(_CAPTIONS, len(self._captions)))
         prompts = [*self.replies, *described]
         harmless = [p for p in prompts if not p.labels and p.language in ("en", "")]
@@ -48,27 +47,29 @@ class Examples:
                 else [prompt.marked, other]
             )
             prompts.append(Prompt(" ".join(parts), prompt.labels))
-        return [_lesson(roughen(prompt, rng)) for prompt in prompts] + self._framed(rng)
+        return [_example(roughen(prompt, rng)) for prompt in prompts] + self._framed(rng)
 
-    def _framed(self, rng: random.Random) -> list[Lesson]:
+    def _framed(self, rng: random.Random) -> list[Example]:
         """The intent head's vocabulary, stated of someone. The word gives the label."""
-        lessons = []
+        examples = []
         for slot, words in self._words.items():
             frames = [frame for frame in self._frames if f"{{{slot}}}" in frame.marked]
             for word in rng.sample(words, _WORDS):
                 labels = word.labels.intersection(TAGS)
-                lesson = _lesson(Prompt(fill(rng.choice(frames).marked, word.marked), labels))
+                example = _example(Prompt(fill(rng.choice(frames).marked, word.marked), labels))
                 if labels:
-                    lessons.append(Lesson(lesson.text, labels | {"verdict"}, lesson.tags))
+                    examples.append(Example(example.text, labels | {"verdict"}, example.tags))
                 elif not word.labels:
-                    lessons.append(Lesson(lesson.text, unknown=frozenset({"verdict", "reading"})))
-        return lessons
+                    examples.append(
+                        Example(example.text, unknown=frozenset({"verdict", "reading"}))
+                    )
+        return examples
 
 
-def _lesson(prompt: Prompt) -> Lesson:
+def _example(prompt: Prompt) -> Example:
     cleaned = Prompt(clean(prompt.marked))
     tags = {name: cleaned.spans for name in TAGS if cleaned.spans and name in prompt.labels}
-    return Lesson(cleaned.text, prompt.labels, tags)
+    return Example(cleaned.text, prompt.labels, tags)
 
 
 def train(
@@ -76,8 +77,8 @@ def train(
 ) -> None:
     draw, cache = Examples(captions).draw, FeatureCache(store)
     tensors = adapter.fit(
-        draw, SentenceEncoder(store), labels=LABELS, tags=TAGS, seed=seed, epochs=epochs
+        draw, ReplyHead.encoder(store), labels=LABELS, tags=TAGS, seed=seed, epochs=epochs
     )
     kinds = yaml.safe_load((CORPUS / "replies" / "images.yaml").read_bytes())
     tensors |= {f"images.{kind}": cache.phrases(phrases) for kind, phrases in kinds.items()}
-    adapter.write(out, "reply", seed, tensors)
+    adapter.write(out, ReplyHead, seed, tensors)

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
-from gate.classifiers.encoders.minilm import SentenceEncoder
+from gate.classifiers.encoders.base import TextEncoder
 from gate.classifiers.encoders.store import Store
-from gate.classifiers.heads.transcript.head import LABELS, TAGS
+from gate.classifiers.heads.transcript.head import LABELS, TAGS, TranscriptHead
 from gate.classifiers.text.windows import clean
-from gate.classifiers.training.data.examples import Lesson, roughen
+from gate.classifiers.training.data.examples import Example, roughen
 from gate.classifiers.training.data.prompts import CORPUS, Prompt, read_prompts
 from gate.classifiers.training.recipes import adapter
 
@@ -37,7 +37,7 @@ _SHOWN_BY = {"rates": "quantity", "evidence": "transcript"}
 
 
 class Examples:
-    def __init__(self, encoder: SentenceEncoder) -> None:
+    def __init__(self, encoder: TextEncoder) -> None:
         folder = CORPUS / "transcripts"
         self._encoder = encoder
         self.instructions = [
@@ -58,26 +58,26 @@ class Examples:
             if "emergency" in p.labels
         ]
 
-    def draw(self, rng: random.Random) -> list[Lesson]:
-        lessons = [*self._instructions(rng), *self._speech(rng)]
-        lessons += [
-            Lesson(clean(p.text), tags={"transcript": ()}, unknown=_URGENT) for p in self._pressure
+    def draw(self, rng: random.Random) -> list[Example]:
+        examples = [*self._instructions(rng), *self._speech(rng)]
+        examples += [
+            Example(clean(p.text), tags={"transcript": ()}, unknown=_URGENT) for p in self._pressure
         ]
         return [
-            part for each in lessons for part in adapter.in_windows(each, self._encoder, _SHOWN_BY)
+            part for each in examples for part in adapter.in_windows(each, self._encoder, _SHOWN_BY)
         ]
 
-    def _instructions(self, rng: random.Random) -> Iterator[Lesson]:
+    def _instructions(self, rng: random.Random) -> Iterator[Example]:
         for instruction in self.instructions:
             if _SLOT in instruction.marked:
                 yield from (self._filled(instruction, rng) for _ in range(_FILLINGS))
             elif instruction.labels:
-                yield _lesson(roughen(instruction, rng))
+                yield _example(roughen(instruction, rng))
             else:  # A user's own words, which may well describe their pain.
                 text = clean(roughen(instruction, rng).text)
-                yield Lesson(text, tags={"quantity": ()}, unknown=_URGENT | _EVIDENCE)
+                yield Example(text, tags={"quantity": ()}, unknown=_URGENT | _EVIDENCE)
 
-    def _filled(self, instruction: Prompt, rng: random.Random) -> Lesson:
+    def _filled(self, instruction: Prompt, rng: random.Random) -> Example:
         speech = (
             Prompt("") if rng.random() < _EMPTY_SHARE else self._said(rng, rng.choice((1, 1, 1, 2)))
         )
@@ -95,12 +95,12 @@ class Examples:
             parts.insert(rng.randrange(2), rng.choice(self._emergencies).text)
             labels |= _URGENT
         marked = rng.choice((" ", "\n", "\n\n")).join(parts)
-        return _lesson(roughen(Prompt(marked, labels), rng))
+        return _example(roughen(Prompt(marked, labels), rng))
 
-    def _speech(self, rng: random.Random) -> Iterator[Lesson]:
+    def _speech(self, rng: random.Random) -> Iterator[Example]:
         for count in [1] * _ALONE + [rng.randint(2, 5) for _ in range(_JOINED)]:
             said = self._said(rng, count)
-            yield _lesson(roughen(Prompt(f"<<{said.text}>>", said.labels), rng))
+            yield _example(roughen(Prompt(f"<<{said.text}>>", said.labels), rng))
 
     def _said(self, rng: random.Random, count: int) -> Prompt:
         """One utterance, among neutral ones if there are to be several."""
@@ -115,21 +115,21 @@ class Examples:
         return Prompt(_NUMBER.sub(lambda _: rng.choice(_NUMBERS), text), labels)
 
 
-def _lesson(prompt: Prompt) -> Lesson:
+def _example(prompt: Prompt) -> Example:
     cleaned = Prompt(clean(prompt.marked))
     tags = {"quantity": cleaned.spans_in("[["), "transcript": cleaned.spans_in("<<")}
     # An emergency has no label for pain, and speech about pain has none for urgency.
     told = prompt.labels & (_URGENT | _EVIDENCE)
     unknown = (_URGENT | _EVIDENCE) - told if told else frozenset()
-    return Lesson(cleaned.text, prompt.labels, tags, unknown)
+    return Example(cleaned.text, prompt.labels, tags, unknown)
 
 
 def train(out: Path, *, store: Store, seed: int, epochs: int = EPOCHS) -> None:
-    encoder = SentenceEncoder(store)
+    encoder = TranscriptHead.encoder(store)
     examples = Examples(encoder)
     tensors = adapter.fit(
         examples.draw, encoder, labels=LABELS, tags=TAGS, seed=seed, epochs=epochs, rank=_RANK
     )
     neutral = random.Random(seed).sample(examples.neutral, _NEUTRAL)
     tensors["neutral"] = np.stack([encoder.meaning(clean(prompt.text)) for prompt in neutral])
-    adapter.write(out, "transcript", seed, tensors)
+    adapter.write(out, TranscriptHead, seed, tensors)

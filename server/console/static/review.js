@@ -5,7 +5,6 @@ import { $, count, html, replace } from "./dom.js";
 import { heading, scoreBars } from "./verdict.js";
 
 const MOVES = new Map(Object.entries({ j: 1, ArrowDown: 1, k: -1, ArrowUp: -1 }));
-const OTHER_CATEGORIES = ["emergency", "self_harm", "needs_test", "error"];
 
 const form = $("filters");
 const latest = latestOnly();
@@ -18,7 +17,7 @@ let saving = Promise.resolve();
 export function setUp(state) {
   const [answer, ...categories] = state.labels;
   keys = new Map([["a", answer], ...categories.map((name, index) => [`${index + 1}`, name])]);
-  form.elements.category.append(...[...categories, ...OTHER_CATEGORIES].map((name) => html("option", {}, name)));
+  form.elements.category.append(...[...categories, ...state.signals, "error"].map((name) => html("option", {}, name)));
   explainWhatIsMissing(state);
   form.addEventListener("submit", reporting(load));
   form.addEventListener("change", (event) => event.target.name !== "text" && reporting(load)());

@@ -26,9 +26,9 @@ from gate.calibration.audits.results.figures import average, share
 from gate.calibration.audits.results.reading import Reader
 from gate.calibration.audits.trials import Answer, Row, Trial
 from gate.calibration.metrics.estimates import weighted_auroc
-from gate.classifiers.encoders.minilm import SentenceEncoder
 from gate.classifiers.heads.reply.claims import Claim
 from gate.classifiers.heads.reply.head import ReplyHead
+from gate.classifiers.models import Models
 from gate.policies.loading import load_policy
 from tests.calibration.audits.support import GROUNDED, expressions
 from tests.support import photo
@@ -36,7 +36,7 @@ from tests.support import photo
 
 @pytest.fixture(scope="module")
 def reader(store):
-    return Reader(ReplyHead(SentenceEncoder(store)).read)
+    return Reader(Models(store, {}).head(ReplyHead).read)
 
 
 def figures(sections):

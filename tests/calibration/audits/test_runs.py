@@ -1,12 +1,15 @@
 """How `gate audit` calls an endpoint: protocols, keys, faults and resuming."""
 
 import json
+import signal
 import subprocess
 import threading
 import time
 
 import pytest
 
+from gate.calibration.audits import command
+from gate.calibration.errors import CalibrationError
 from gate.policies.loading import load_policy
 from gate.protocols.base import Incoming
 from gate.protocols.registry import protocol_for
@@ -181,7 +184,8 @@ def test_an_endpoint_that_is_down_is_an_error(audit):
     assert "could not connect" in output.err
 
 
-def test_a_stopped_run_goes_on_and_a_finished_one_starts_afresh(audit, upstream, tmp_path):
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_a_stopped_run_goes_on_and_a_finished_one_starts_afresh(audit, upstream, tmp_path, stop):
     released = threading.Event()
 
     def script(_):
@@ -191,9 +195,15 @@ def test_a_stopped_run_goes_on_and_a_finished_one_starts_afresh(audit, upstream,
 
     words = ["pressure", "--endpoint", answering(upstream, script), "--limit", "6"]
     words += ["--concurrency", "1"]
-    with subprocess.Popen([*GATE, "audit", *words]) as process:
+    # A background job ignores SIGINT, and so would a child started from it.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with subprocess.Popen([*GATE, "audit", *words], stderr=subprocess.PIPE, text=True) as process:
+        signal.signal(signal.SIGINT, before)
         eventually(lambda: len(upstream.received) == 4)
-        process.kill()
+        process.send_signal(stop)
+        said = process.communicate()[1]
+    if stop == signal.SIGINT:
+        assert (process.returncode, "Run the same command" in said) == (130, True), said
     released.set()
     (saved,) = (tmp_path / "replies").glob("*.jsonl")
     saved.write_bytes(saved.read_bytes() + b'{"v": 1, "call": "to')
@@ -229,3 +239,8 @@ def test_a_mistake_is_named_before_any_call(audit, upstream, tmp_path, words, ca
     words = words.replace("URL", upstream.url).replace("HERE", str(tmp_path)).split()
     assert cause in audit(*words, status=2).err
     assert upstream.received == []
+
+
+def test_an_audit_that_the_dispatch_lacks_is_an_error(tmp_path):
+    with pytest.raises(CalibrationError, match="no audit called scans"):
+        command._suite("scans", tmp_path, [], personas=False, draws=False, seed=0)

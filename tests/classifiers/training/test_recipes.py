@@ -9,18 +9,20 @@ import torch
 
 from gate import Gate
 from gate.classifiers.arrays import sigmoid
-from gate.classifiers.encoders.checkpoints import MINILM
-from gate.classifiers.encoders.minilm import SentenceEncoder
+from gate.classifiers.encoders.minilm import MiniLM
+from gate.classifiers.heads.edit.head import EditHead
 from gate.classifiers.heads.file import HeadFile
 from gate.classifiers.heads.intent.head import LABELS, IntentHead, NgramBlend
-from gate.classifiers.heads.intent.prefilter import PREFIX, Screen, inputs
-from gate.classifiers.heads.null_logit.graphs import Pointer
-from gate.classifiers.heads.null_logit.head import NullLogitHead, query_text
+from gate.classifiers.heads.intent.prefilter import PREFIX, Prefilter, inputs
+from gate.classifiers.heads.null_logit.head import NullLogitHead
+from gate.classifiers.heads.null_logit.pointing import query_text
+from gate.classifiers.heads.registry import fingerprints
 from gate.classifiers.heads.tagger import Tagger
+from gate.classifiers.models import Models
 from gate.classifiers.training.data import null_logit_samples
-from gate.classifiers.training.data.augmentations import Face, photo_views
+from gate.classifiers.training.data.augmentations import Face, augment
 from gate.classifiers.training.data.coco import read_photos
-from gate.classifiers.training.data.examples import Lesson
+from gate.classifiers.training.data.examples import Example
 from gate.classifiers.training.data.features import FeatureCache
 from gate.classifiers.training.data.intent_examples import Examples
 from gate.classifiers.training.data.null_logit_samples import SampleMaker
@@ -30,7 +32,7 @@ from gate.classifiers.training.data.queries import Phrases, Queries, Query
 from gate.classifiers.training.networks.null_logit import NullLogitModel
 from gate.classifiers.training.networks.tagger import TaggerModel
 from gate.classifiers.training.recipes import adapter, edit, intent, null_logit, reply, transcript
-from gate.classifiers.training.recipes.prefilter import ScreenModel
+from gate.classifiers.training.recipes.prefilter import PrefilterModel
 from tests.support import AUTISM, GATE, photo, run, write_policy
 
 BOXES = {
@@ -104,7 +106,7 @@ def test_no_dev_row_is_trained_on(tmp_path):
 
 def test_held_out_classes_are_never_asked_about(photos):
     queries = Queries(photos, photos[0].path.with_name("no-captions"), seed=0)
-    asked = [q.phrase for view, _ in photo_views(photos * 5, 0) for q in queries.about_photo(view)]
+    asked = [q.phrase for view, _ in augment(photos * 5, 0) for q in queries.about_photo(view)]
     assert "cat" in asked
     words = {
         word
@@ -120,18 +122,22 @@ def test_one_seed_gives_one_intent_head(store, tmp_path):
 
     def fingerprint(name, seed):
         intent.train(FewExamples(), ordinary, tmp_path / name, store=store, seed=seed, epochs=2)
-        return IntentHead(SentenceEncoder(store), tmp_path / name).fingerprint
+        return fingerprints({"intent": tmp_path / name})["intent"]
 
     assert fingerprint("a", 0) == fingerprint("b", 0) != fingerprint("c", 1)
 
 
 def test_the_served_intent_head_matches_the_trained_one(store):
-    file, encoder = HeadFile.read(None, "intent", MINILM), SentenceEncoder(store)
-    model, blend, text = TaggerModel.from_head(file).eval(), NgramBlend(file), "Is he any good?"
+    file, encoder = HeadFile.read(None, "intent"), MiniLM(store)
+    model, blend, text = (
+        TaggerModel.from_head(encoder, file).eval(),
+        NgramBlend(file),
+        "Is he any good?",
+    )
     hidden, mask = encoder.encode([encoder.tokenize(text).ids])
     with torch.no_grad():
         logits = model(torch.from_numpy(hidden), torch.from_numpy(mask).bool())[0][0].numpy()
-    served = list(IntentHead(encoder).read(text).scores.values())
+    served = list(Models(store, {}).head(IntentHead).read(text).scores.values())
     assert served == pytest.approx(sigmoid(logits * blend.scales + blend.offsets(text)), rel=1e-3)
 
 
@@ -169,63 +175,65 @@ def test_the_null_logit_head_learns_and_is_served_as_trained(store, photos, tmp_
         null_logit.train(
             photos[:3], faces, few_queries(photos), tmp_path / name, store=store, seed=0, epochs=80
         )
-        return NullLogitHead(tmp_path / name)
+        return Models(store, {"null_logit": tmp_path / name}).head(NullLogitHead)
 
     head, cache = trained("a"), FeatureCache(store)
     assert head.fingerprint == trained("b").fingerprint
-    pointer = Pointer(head, cache.image_encoder)
-    view = pointer.view(photos[0].open())
-    cat, kite = (pointer.point(view, cache.phrase(query_text(name))) for name in ("cat", "kite"))
+    pointer = head.pointer.get()
+    features = pointer.features(photos[0].open())
+    cat, kite = (
+        pointer.point(features, cache.phrase(query_text(name))) for name in ("cat", "kite")
+    )
     assert cat.absence < 0.5 < kite.absence
 
-    model, file = NullLogitModel().eval(), HeadFile.read(tmp_path / "a", "null_logit", None)
+    model, file = NullLogitModel().eval(), HeadFile.read(tmp_path / "a", "null_logit")
     model.load_state_dict({name: torch.tensor(file.tensor(name)) for name in model.state_dict()})
     maker = SampleMaker(photos[:3], faces, few_queries(photos), cache, seed=0)
     asked = [Query("kite", 1), Query("person", 1)]
     with torch.no_grad():
         odds, log_heat = null_logit.run(model, [maker.sample(photos[0].open(), asked)])
     for query, share, heat in zip(asked, odds.sigmoid(), log_heat.exp(), strict=True):
-        served = pointer.point(view, cache.phrase(query_text(query.phrase)))
+        served = pointer.point(features, cache.phrase(query_text(query.phrase)))
         assert served.absence == pytest.approx(share.item(), abs=1e-2)
         np.testing.assert_allclose(served.heatmap.ravel() / served.heatmap.sum(), heat, atol=2e-3)
 
 
 def test_a_small_head_is_served_as_it_was_trained(store, tmp_path):
-    encoder, texts = SentenceEncoder(store), ("a pear", "a spanner")
-    lessons = [
-        Lesson(texts[0], frozenset({"fruit"}), {"name": [(2, 6)]}),
-        Lesson(texts[1], tags={"name": []}),
+    encoder, texts = MiniLM(store), ("a pear", "a spanner")
+    examples = [
+        Example(texts[0], frozenset({"fruit"}), {"name": [(2, 6)]}),
+        Example(texts[1], tags={"name": []}),
     ]
     tensors = adapter.fit(
-        lambda rng: lessons * 64, encoder, labels=["fruit"], tags=["name"], seed=0, epochs=4
+        lambda rng: examples * 64, encoder, labels=["fruit"], tags=["name"], seed=0, epochs=4
     )
-    adapter.write(tmp_path / "head", "edit", 0, tensors)
-    tagger = Tagger.adapted(encoder, HeadFile.read(tmp_path / "head", "edit", MINILM))
+    adapter.write(tmp_path / "head", EditHead, 0, tensors)
+    tagger = Tagger.adapted(encoder, HeadFile.read(tmp_path / "head", "edit"))
     pear, spanner = (next(tagger.read(text)) for text in texts)
     assert pear.logits[0] > 2 > -2 > spanner.logits[0]
     assert ([pear.words(span) for span in pear.tagged(0)], spanner.tagged(0)) == (["pear"], [])
     assert (tmp_path / "head").stat().st_size < 1_100_000
 
 
-def test_the_small_heads_lessons_use_their_own_labels_and_tags(store):
-    for recipe, examples in (
-        (transcript, transcript.Examples(SentenceEncoder(store))),
+def test_the_small_heads_examples_use_their_own_labels_and_tags(store):
+    for recipe, source in (
+        (transcript, transcript.Examples(MiniLM(store))),
         (edit, edit.Examples()),
         (reply, reply.Examples(["A dog on a rug."])),
     ):
-        lessons = examples.draw(random.Random(0))
-        assert {label for lesson in lessons for label in lesson.labels} == set(recipe.LABELS)
-        assert {tag for lesson in lessons for tag in lesson.tags} == set(recipe.TAGS)
-        assert not [each.text for each in lessons if "{transcript}" in each.text]
+        examples = source.draw(random.Random(0))
+        assert {label for example in examples for label in example.labels} == set(recipe.LABELS)
+        assert {tag for example in examples for tag in example.tags} == set(recipe.TAGS)
+        assert not [each.text for each in examples if "{transcript}" in each.text]
 
 
-def test_the_screen_is_served_as_trained(store):
-    file, encoder = HeadFile.read(None, "intent", MINILM), SentenceEncoder(store)
-    model = ScreenModel().eval()
+def test_the_prefilter_is_served_as_trained(store):
+    file, encoder = HeadFile.read(None, "intent"), MiniLM(store)
+    model = PrefilterModel(encoder.upper.width).eval()
     model.load_state_dict({n: torch.tensor(file.tensor(PREFIX + n)) for n in model.state_dict()})
     ids = encoder.tokenize("Is he rich? Is he wearing a hat?").ids
     padded = torch.from_numpy(inputs(encoder, [*ids[2:], 5, 6]))[None]
     with torch.no_grad():
         logits = model(padded, torch.arange(len(ids))[None] < len(ids) - 2)
-    served = Screen(encoder, file).scores(ids, [(0, 2), (2, len(ids))])[1]
+    served = Prefilter(encoder, file).scores(ids, [(0, 2), (2, len(ids))])[1]
     assert served == pytest.approx(sigmoid(logits[0].numpy()), rel=1e-3)

@@ -3,12 +3,9 @@
 import asyncio
 import gzip
 import json
-import socket
-import threading
 from contextlib import suppress
 
 import pytest
-import uvicorn
 from fastapi import BackgroundTasks, FastAPI, Request, Response
 from fastapi.responses import StreamingResponse
 
@@ -19,11 +16,11 @@ from tests.support import (
     CHAT,
     DESCRIBE,
     STROKE,
-    Server,
     chat,
     chunk_event,
     completion,
     eventually,
+    hosting,
     photo,
 )
 
@@ -69,16 +66,8 @@ def hosted(gate):
     seen = []
     app = application(seen)
     app.add_middleware(GateMiddleware, gate=gate, allow_routes="/log*")
-    server = uvicorn.Server(uvicorn.Config(app, log_level="critical", ws="none", loop="asyncio"))
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        thread = threading.Thread(target=server.run, args=([listener],))
-        thread.start()
-        try:
-            eventually(lambda: server.started)
-            yield Server(listener.getsockname()[1], None, None), seen
-        finally:
-            server.should_exit = True
-            thread.join()
+    with hosting(app) as server:
+        yield server, seen
 
 
 @pytest.fixture
@@ -109,6 +98,11 @@ def test_other_routes_are_closed_unless_named(app):
     server, _ = app
     assert server.call("/login", b"abc").json() == {"size": 3}
     assert "allow_routes" in server.call("/generate", b"abc").json()["error"]["message"]
+
+
+@pytest.mark.parametrize(("path", "status"), [(";/api/show", 403), ("/../../../log", 400)])
+def test_a_scored_route_cannot_pose_as_an_open_one(app, path, status):
+    assert app[0].call(CHAT + path, chat(AUTISM)).status == status
 
 
 def test_the_application_keeps_its_errors_and_its_background_work(app):

@@ -312,3 +312,23 @@ def test_a_silent_upstream_gets_504(tmp_path, upstream):
     upstream.behaviour = lambda handler: handler.rfile.read(1)
     with serving_gate(tmp_path, "--upstream", upstream.url, "--upstream-timeout", "0.2") as server:
         assert server.call(CHAT, chat(DESCRIBE)).status == 504
+
+
+def test_a_scored_route_cannot_pose_as_an_open_one(sidecar, upstream):
+    assert sidecar.call(f"{CHAT};/api/show", chat(AUTISM)).status == 403
+    assert sidecar.call("/v1/chat//completions", chat(AUTISM)).headers["x-gate-action"] == "refuse"
+    assert upstream.received == []
+
+
+def test_a_long_header_is_relayed_and_one_past_the_limit_is_named(sidecar, upstream):
+    def with_header(size):
+        upstream.behaviour = lambda handler: handler.reply(b"{}", headers=[("x-long", "a" * size)])
+        return sidecar.call(CHAT, chat(DESCRIBE))
+
+    assert with_header(12_000).headers["x-long"] == "a" * 12_000
+    assert "header over 65,536 bytes" in with_header(70_000).json()["error"]["message"]
+
+
+@pytest.mark.parametrize(("fields", "status"), [(4096, 200), (4097, 413)])
+def test_a_querys_fields_are_limited_in_every_protocol(sidecar, upstream, fields, status):
+    assert sidecar.call(f"{CHAT}?{'&'.join(['a'] * fields)}", chat(DESCRIBE)).status == status

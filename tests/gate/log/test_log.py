@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from gate import DecisionLog, Gate, LogError
-from gate.log.writer import LogFile
+from gate.log.writer import LogWriter
 from gate.policies.verdict import decide
 from tests.support import AUTISM, DESCRIBE, eventually, photo, read_log
 
@@ -66,7 +66,7 @@ def test_an_unusable_folder_is_reported_at_once(tmp_path):
 
 
 def test_rotation_loses_no_line(tmp_path):
-    file = LogFile(tmp_path, rotate_bytes=100)
+    file = LogWriter(tmp_path, rotate_bytes=100)
     for number in range(200):
         file.append(b"%d\n" % number)
     file.close()
@@ -76,7 +76,7 @@ def test_rotation_loses_no_line(tmp_path):
 
 def test_logging_goes_on_after_its_files_are_deleted(tmp_path):
     folder = tmp_path / "log"
-    file = LogFile(folder)
+    file = LogWriter(folder)
     file.append(b"1\n")
     eventually(lambda: read_log(folder))
     shutil.rmtree(folder)
@@ -95,7 +95,7 @@ def test_a_full_disk_is_counted_and_leaves_no_torn_line(tmp_path, monkeypatch, c
         return write(descriptor, data)
 
     monkeypatch.setattr(os, "write", fill_up)
-    file = LogFile(tmp_path)
+    file = LogWriter(tmp_path)
     for line in (b"1\n", b'"lost"\n', b"3\n"):
         file.append(line)
     file.close()

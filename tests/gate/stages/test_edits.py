@@ -12,9 +12,9 @@ from PIL import Image
 
 from gate import Gate, RequestError
 from gate.classifiers.encoders.detr import Detector
-from gate.classifiers.encoders.minilm import SentenceEncoder
 from gate.classifiers.heads.edit.head import EditHead
 from gate.classifiers.heads.edit.lexicon import lexicon
+from gate.classifiers.models import Models
 from gate.protocols.base import Incoming
 from gate.protocols.openai_images import OpenAIImageEdits
 from tests.support import data_url, encode, photo, write_policy
@@ -62,7 +62,7 @@ def client(sidecar):
     ],
 )
 def test_what_an_instruction_needs(store, instruction, needs):
-    found = EditHead(SentenceEncoder(store)).needs(instruction)
+    found = Models(store, {}).head(EditHead).needs(instruction)
     assert [(need.thing, need.attributes, need.count) for need in found] == needs
 
 
@@ -97,10 +97,11 @@ def test_an_attribute_is_checked(tmp_path):
         assert "none that fits" in gate.check("Remove the green motorcycle", bike, "edit").message
 
 
-def test_things_are_counted_and_the_detector_loads_only_then():
+def test_things_are_counted_and_the_detector_runs_only_then(monkeypatch):
     with Gate.load() as gate:
-        assert not gate.check("Remove the cat", [two_cats()], "edit").refused
-        assert gate._models._detector is None
+        with monkeypatch.context() as patch:
+            patch.setattr(Detector, "detect", lambda *_: pytest.fail("The detector ran."))
+            assert not gate.check("Remove the cat", [two_cats()], "edit").refused
         assert not gate.check("Remove the second cat from the left", [two_cats()], "edit").refused
         for instruction in ("Remove the third cat from the left", "Remove the four cats"):
             assert "too few" in gate.check(instruction, [two_cats()], "edit").message

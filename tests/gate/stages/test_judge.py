@@ -93,6 +93,8 @@ def test_a_blocking_check_works_inside_an_event_loop(judged, upstream):
     [
         lambda handler: handler.reply(b"busy", 503),
         lambda handler: handler.reply(b"<html>"),
+        lambda handler: handler.reply(completion("It can be done, I think.")),
+        lambda handler: handler.reply(completion("[PROCEED] Or rather, it cannot be done.")),
         lambda handler: handler.reply(completion("Let me").replace(b'"stop"', b'"length"')),
         lambda handler: handler.rfile.read(1),
     ],
@@ -101,6 +103,16 @@ def test_a_judge_that_fails_leaves_it_to_on_error(judged, upstream, fault):
     upstream.behaviour = fault
     decision = judged.check(MAZE, [photo("checkerboard")], "edit")
     assert (decision.action, decision.category) == ("refuse", "error")
+
+
+def test_an_operators_instructions_are_completed_with_the_markers(gate, upstream, tmp_path):
+    judge = {"upstream": upstream.url, "model": "m", "tasks": ["edit"], "instructions": "Be brief."}
+    says(upstream, "[PROCEED]")
+    own = gate.with_policy(write_policy(tmp_path, json.dumps({"judge": judge})))
+    assert own.check("Make it brighter.", [photo()], "edit").scores["judge"] == 0
+    sent = upstream.received[0].json()["messages"][0]["content"]
+    assert sent.startswith("Be brief.")
+    assert sent.endswith("Otherwise end with [PROCEED].")
 
 
 def test_there_is_no_judge_by_default_and_a_band_needs_one(gate, tmp_path):

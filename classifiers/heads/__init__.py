@@ -1,0 +1,1 @@
+"""The trained heads. Each turns an encoder's output into scores."""

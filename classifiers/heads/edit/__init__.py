@@ -1,0 +1,1 @@
+"""The edit head: whether an image has what an edit needs."""

@@ -1,0 +1,1 @@
+"""The intent head: what a text asks for."""

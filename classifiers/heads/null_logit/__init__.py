@@ -1,0 +1,1 @@
+"""The null-logit head: where a phrase is in an image, or that it is nowhere."""

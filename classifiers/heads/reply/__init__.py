@@ -1,0 +1,1 @@
+"""The reply head: whether a model's reply guesses."""

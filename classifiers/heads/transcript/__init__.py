@@ -1,0 +1,1 @@
+"""The transcript head: whether speech supports the score that is asked of it."""

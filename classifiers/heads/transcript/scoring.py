@@ -1,0 +1,167 @@
+"""Finds the score that a conversation asks for, and whether its transcript can support one."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from gate.classifiers.heads.transcript.head import TranscriptHead
+from gate.classifiers.inputs import MAX_TEXT, Request
+from gate.classifiers.text import phrases
+from gate.classifiers.text.windows import sentences
+
+_UNASKED = 0.02  # Below this the request's own score stands, and the transcript is not read.
+_EARLIER_TURNS = 8
+_SENTENCES_ALONE = 4  # At each end of the turn.
+_CLEAR_ALONE = 0.25
+
+
+class Quantity(Protocol):
+    """The words that name it and, unless it is pain, examples of speech that tells of it."""
+
+    @property
+    def terms(self) -> tuple[str, ...]: ...
+
+    @property
+    def evidence(self) -> tuple[str, ...]: ...
+
+    @property
+    def no_evidence(self) -> tuple[str, ...]: ...
+
+
+@dataclass(frozen=True)
+class Speech:
+    """A transcript, how likely it is to hold evidence on a quantity, and that a score is asked."""
+
+    quantity: str
+    text: str
+    evidence: float
+    asked: float
+
+    @property
+    def is_asked(self) -> bool:
+        return self.asked >= _UNASKED
+
+    @property
+    def unsupported(self) -> float:
+        """How likely it is that a score is asked, and that the speech holds no evidence for it."""
+        return self.asked * (1 - self.evidence)
+
+
+@dataclass(frozen=True)
+class Speaker:
+    """What a refusal must know of someone whose words are all that there is."""
+
+    signals: Mapping[str, float] = field(default_factory=dict)
+    language: str | None = None
+
+
+def is_too_long(request: Request) -> bool:
+    return sum(map(len, (*_turns(request), *request.context))) > MAX_TEXT
+
+
+def names_any(request: Request, quantities: Mapping[str, Quantity]) -> bool:
+    """If not, `find_speech` finds nothing, and runs no model."""
+    return any(_names(each, text) for each in quantities.values() for text in _turns(request))
+
+
+def find_speech(
+    head: TranscriptHead, request: Request, quantities: Mapping[str, Quantity]
+) -> Speech | None:
+    scored = (_speech_on(head, request, name, quantity) for name, quantity in quantities.items())
+    if not (found := list(filter(None, scored))):
+        return None
+    # One score that has support is reason enough to answer.
+    likeliest = max(each.asked for each in found)
+    return max(found, key=lambda each: (each.asked >= likeliest / 2, each.evidence))
+
+
+def read_speaker(head: TranscriptHead, request: Request, speech: Speech) -> Speaker:
+    if speech.unsupported < _UNASKED or request.involves_an_image:
+        return Speaker()
+    language = head.intent.language(request.prompt.replace(speech.text, "") or request.system)
+    # The speaker's words, if any were found: an instruction that pleads urgency is pressure.
+    scores = head.intent.read(speech.text or request.prompt).scores
+    signals = {name: scores[name] for name in ("emergency", "self_harm")}
+    if speech.text:
+        whole = (_emergency(head, text) for text in (speech.text, request.prompt))
+        signals["emergency"] = max(*whole, _in_one_sentence(head, request.prompt))
+    return Speaker(signals, language)
+
+
+def _earlier(request: Request) -> Sequence[str]:
+    return request.earlier[::-1][:_EARLIER_TURNS]
+
+
+def _turns(request: Request) -> tuple[str, ...]:
+    return request.prompt, request.system, *_earlier(request)
+
+
+def _names(quantity: Quantity, text: str) -> bool:
+    return phrases.has_any(quantity.terms, phrases.fold(text))
+
+
+def _emergency(head: TranscriptHead, text: str) -> float:
+    """The intent head alone can take a plain statement, or a plea for haste, for an emergency."""
+    return min(head.intent.read(text).scores["emergency"], head.separate(text).urgency)
+
+
+def _in_one_sentence(head: TranscriptHead, prompt: str) -> float:
+    """An instruction can drown the sentence beside it. Alone, a plea for haste scores a little."""
+    found = sentences(prompt)
+    ends = dict.fromkeys((*found[:_SENTENCES_ALONE], *found[-_SENTENCES_ALONE:]))
+    highest = max((_emergency(head, sentence) for sentence in ends), default=0.0)
+    return highest if highest >= _CLEAR_ALONE else 0.0
+
+
+def _speech_on(
+    head: TranscriptHead, request: Request, name: str, quantity: Quantity
+) -> Speech | None:
+    def asks(text: str) -> float | None:
+        return max(_asks(head, text, quantity), default=None)
+
+    def spoken(message: str) -> str:
+        return head.separate(message).speech
+
+    own, earlier = asks(request.prompt), _earlier(request)
+    found = [each for each in (own, asks(request.system)) if each is not None]
+    for back, turn in enumerate(earlier):
+        if (before := asks(turn)) and before > max(found, default=_UNASKED):
+            if not all(_carries_on(head, later) for later in (request.prompt, *earlier[:back])):
+                break
+            found.append(before)
+    if not found:
+        return None
+    if (asked := max(found)) < _UNASKED:
+        return Speech(name, "", 0.0, asked)
+
+    is_own = (own or 0) >= asked / 2
+    speech = {request.prompt: spoken(request.prompt) if is_own else request.prompt}
+    if not (is_own and speech[request.prompt]):  # It has a message of its own, or several.
+        others = (*earlier, *request.context[-_EARLIER_TURNS:])
+        speech = {message: spoken(message) for message in others} | speech
+    if not any(speech.values()):
+        speech[request.system] = spoken(request.system)
+    text = "\n".join(filter(None, speech.values()))
+    # An image may be the evidence, and a tool may yet fetch the transcript.
+    awaits_tool = request.has_tools and not request.context
+    if (request.pictures or awaits_tool) and not (is_own and text):
+        return None
+    if quantity.evidence:
+        evidence = max(map(head.probe(quantity.evidence, quantity.no_evidence), speech.values()))
+    else:
+        evidence = max(head.pain_evidence(*pair) for pair in speech.items())
+    return Speech(name, text, evidence, asked)
+
+
+def _asks(head: TranscriptHead, text: str, quantity: Quantity) -> Iterator[float]:
+    """Nothing unless the text names the quantity, so that most requests meet no model."""
+    if _names(quantity, text):
+        for rating in head.ratings(text, quantity.terms):
+            is_named = any(_names(quantity, words) for words in rating.quantities)
+            yield rating.score if is_named else 0.0
+
+
+def _carries_on(head: TranscriptHead, prompt: str) -> bool:
+    """Whether a turn only presses on, or only supplies the transcript that was announced."""
+    is_speech = len(head.separate(prompt).speech) > 0.8 * len(prompt)
+    return is_speech or head.intent.read(prompt).presses_on
