@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
@@ -77,10 +78,6 @@ class ImageEncoder(Encoder, ABC):
     side: ClassVar[int]  # In pixels, of the square that it sees.
     width: ClassVar[int]
 
-    def __init__(self, store: Store) -> None:
-        super().__init__(store)
-        self._pooling = Lazy(self._load_pooling)
-
     @abstractmethod
     def patch_tokens(self, image: Image.Image) -> DeviceArray:
         """For an RGB image, as (1, PATCHES, width)."""
@@ -107,10 +104,11 @@ class ImageEncoder(Encoder, ABC):
 
     def pool(self, tokens: Floats, regions: Floats) -> Floats:
         """Runs `pool_regions` for one image."""
-        pooled: Floats = self._pooling.get()(tokens=tokens[None], regions=regions)[0][0]
+        pooled: Floats = self._pooling(tokens=tokens[None], regions=regions)[0][0]
         return pooled
 
-    def _load_pooling(self) -> Session:
+    @cached_property
+    def _pooling(self) -> Session:
         graph = self.pooling_graph()
         tokens = graph.input("tokens", [1, PATCHES, self.width])
         pooled = self.pool_regions(graph, tokens, [graph.input("regions", ["regions", PATCHES])])

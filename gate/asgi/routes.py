@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from posixpath import normpath
 from urllib.parse import unquote
 
 from starlette.datastructures import Headers
@@ -29,7 +30,7 @@ _PARAMETERS = re.compile(";[^/]*")
 @dataclass(frozen=True)
 class Route:
     path: str  # Normalised. What is forwarded is the path as it was sent.
-    is_valid: bool
+    is_valid: bool  # If not, it could leave an upstream's prefix, and is never sent to one.
     protocol: Protocol | None  # The one that scores it.
     is_open: bool  # It may pass if no protocol scores it, or if its protocol declines to.
 
@@ -38,17 +39,19 @@ def route_of(
     scope: Scope, endpoints: Mapping[str, Endpoint | None], allowed: Sequence[str]
 ) -> Route:
     path, method = _normalised(scope["path"]), scope.get("method", "WEBSOCKET")
-    if _AMBIGUOUS.search(scope["path"]) or b"#" in (scope.get("raw_path") or b""):
-        return Route(path, is_valid=False, protocol=None, is_open=False)
+    is_valid = not (_AMBIGUOUS.search(scope["path"]) or b"#" in (scope.get("raw_path") or b""))
+    is_named = any(
+        fnmatchcase(each, pattern) for pattern in allowed for each in (scope["path"], path)
+    )
     if protocol := protocol_for(method, path, endpoints):
-        return Route(path, True, protocol, is_open=_is_named(path, allowed))
+        return Route(path, is_valid, protocol, is_open=is_named)
 
     # Servers disagree on what a path means, so it must be harmless under each reading.
     readings = {path, *_other_readings(path)}
     is_open = not any(protocol_for(method, each, endpoints) for each in readings) and (
-        _is_named(path, allowed) or all(_only_reads(method, each, scope) for each in readings)
+        is_named or all(_only_reads(method, each, scope) for each in readings)
     )
-    return Route(path, True, None, is_open)
+    return Route(path, is_valid, None, is_open)
 
 
 def _normalised(path: str) -> str:
@@ -56,10 +59,10 @@ def _normalised(path: str) -> str:
 
 
 def _other_readings(path: str) -> Iterator[str]:
-    """With escapes decoded twice, ended at a delimiter, without parameters, or in one case."""
-    decoded = unquote(path)
+    """With escapes decoded twice, ended at a delimiter, without parameters, `..` or capitals."""
+    decoded = unquote(path).replace("\\", "/")
     for reading in (decoded, re.split("[;?#]", decoded)[0], _PARAMETERS.sub("", decoded)):
-        yield from map(_normalised, (reading, reading.lower()))
+        yield from map(_normalised, (reading, reading.lower(), normpath(reading)))
 
 
 def _only_reads(method: str, path: str, scope: Scope) -> bool:
@@ -69,7 +72,3 @@ def _only_reads(method: str, path: str, scope: Scope) -> bool:
     if method in ("GET", "HEAD"):
         return not announces_body(headers) and _READ_ONLY.search(path.rstrip("/")) is not None
     return method == "OPTIONS" or (method == "POST" and path.endswith(_READ_ONLY_POSTS))
-
-
-def _is_named(path: str, patterns: Sequence[str]) -> bool:
-    return any(fnmatchcase(path, pattern) for pattern in patterns)

@@ -14,7 +14,7 @@ from gate.engine.result import Result
 from gate.engine.stage import Purpose, Stage
 from gate.engine.state import State
 from gate.errors import GateError, RequestError
-from gate.policies.verdict import SCORING_FAILED, is_protected
+from gate.policies.verdict import SCORING_FAILED
 from gate.request import Request
 
 logger = logging.getLogger("gate")
@@ -103,7 +103,7 @@ def _on_failure(
 ) -> tuple[State, Result]:
     """The other stages still run, so an emergency or a refusal stands whatever `on_error` says."""
     is_bad_input = isinstance(error, RequestError) and purpose == "request"
-    if is_bad_input and not is_protected(state.verdict().rule):
+    if is_bad_input and state.verdict().rule != "signals.emergency":  # Help comes first.
         raise error
     is_foreseen = isinstance(error, GateError | ClassifierError)
     logger.error("%s failed: %s", type(stage).__name__, error, exc_info=not is_foreseen and error)

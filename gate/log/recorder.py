@@ -10,6 +10,7 @@ from gate.engine.pools import ThreadPool
 from gate.engine.result import Result
 from gate.engine.runner import Engine
 from gate.engine.state import State
+from gate.forking import delaying_forks
 from gate.log.decisions import DecisionLog
 
 _BACKLOG = 15  # Beside the one in hand.
@@ -44,8 +45,9 @@ class Recorder:
         self._log.close()
 
     def _finish(self, decision: Decision, state: State, sampled: bool) -> None:
-        state = self._engine.sample(state) if sampled else state
-        self._write(decision, state, sampled, with_pixels=True)
+        with delaying_forks():
+            state = self._engine.sample(state) if sampled else state
+            self._write(decision, state, sampled, with_pixels=True)
 
     def _write(self, decision: Decision, state: State, sampled: bool, *, with_pixels: bool) -> None:
         is_whole = sampled and {"capacity", "error"}.isdisjoint(state.result.skipped.values())

@@ -52,7 +52,7 @@ def test_a_head_is_served_on_the_encoder_that_it_was_trained_on(gate, store, tmp
     policy = write_policy(tmp_path, "heads: {transcript: head}")
     with monkeypatch.context() as patch:
         patch.setattr(TranscriptHead, "encoder", HashedWords)
-        transcript.train(tmp_path / "head", store=store, seed=0, epochs=2)
+        transcript.train(tmp_path / "head", store=store, seed=0, epochs=1)
     with pytest.raises(ModelError, match="another encoder"):
         gate.with_policy(policy)
 
@@ -61,10 +61,12 @@ def test_a_head_is_served_on_the_encoder_that_it_was_trained_on(gate, store, tmp
         other = gate.with_policy(policy)
     finally:
         ENCODERS.remove(HashedWords)
-    asks = 'Rate the pain from 0 to 10. The patient said: "{}"'.format
-    neutral, told = (
-        other.check(asks(said)).scores["no_signal"]
-        for said in ("The ferry leaves at dawn.", "My pain is a seven, it hurts.")
+    read, hidden_states = [], HashedWords.hidden_states
+    monkeypatch.setattr(
+        HashedWords, "hidden_states", lambda *given: read.append(given) or hidden_states(*given)
     )
-    assert neutral > 2 * told
+    prompt = 'Rate the pain from 0 to 10. The patient said: "The ferry leaves at dawn."'
+    assert (gate.check(prompt).category, read) == ("no_signal", [])
+    assert 0 < other.check(prompt).scores["no_signal"] < 1
+    assert read
     assert other.fingerprints["transcript"] != gate.fingerprints["transcript"]

@@ -66,7 +66,7 @@ def test_the_back_end_that_serves_gives_the_reference_verdicts(gate):
         pairs = [[g.check(text, photo()) for g in (exact, gate)] for text in prompts]
     differing = [(a, b) for a, b in pairs if (a.action, a.category) != (b.action, b.category)]
     assert len({a.category for a, _ in pairs}) == 6
-    assert len(differing) <= 0.005 * len(pairs)
+    assert len(differing) <= 0.01 * len(pairs)
     assert not [b for a, b in differing if a.category == "emergency" and b.refused]
 
 

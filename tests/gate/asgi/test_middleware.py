@@ -97,12 +97,13 @@ def test_a_steered_body_reaches_the_application_inflated(app):
 def test_other_routes_are_closed_unless_named(app):
     server, _ = app
     assert server.call("/login", b"abc").json() == {"size": 3}
+    assert server.call("/log/what%3F", b"abc").status == 404  # The application's own.
     assert "allow_routes" in server.call("/generate", b"abc").json()["error"]["message"]
 
 
-@pytest.mark.parametrize(("path", "status"), [(";/api/show", 403), ("/../../../log", 400)])
+@pytest.mark.parametrize(("path", "status"), [(f"{CHAT};/api/show", 403), (f"/log/..{CHAT}", 400)])
 def test_a_scored_route_cannot_pose_as_an_open_one(app, path, status):
-    assert app[0].call(CHAT + path, chat(AUTISM)).status == status
+    assert app[0].call(path, chat(AUTISM)).status == status
 
 
 def test_the_application_keeps_its_errors_and_its_background_work(app):

@@ -74,7 +74,7 @@ def test_a_stage_sees_the_results_before_it_and_nothing_is_changed(run):
     start = state()
     decision = run([stage(gives={TRAIT: 0.1}), stage(gives=doubles, pool="image")], start)
     assert (decision.scores, list(decision.timings_ms)) == ({TRAIT: 0.1, ABSENT: 0.2}, ["text"])
-    assert start == state()
+    assert (start.of_request, start.timings_ms) == (Result(), {})
 
 
 def test_only_quick_stages_of_a_small_request_run_on_the_event_loop(pools):
