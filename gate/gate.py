@@ -201,7 +201,7 @@ class Gate:
             rule=error.code,
             message=str(error),
         )
-        return self._record(decision, replace(state, of_request=found))
+        return self._record(decision, state._replace(of_request=found))
 
     def warm_up(self) -> None:
         """Load and run the large models now. DETR waits for the first edit that needs it."""

@@ -57,7 +57,7 @@ def decide(policy: Policy, task: Task, scores: Mapping[str, float], hits: Sequen
     if scores.get(JUDGE) and not _is_final(verdict):
         category = _in_judges_band(policy, task, scores) or _declined_as(task)
         verdict = Verdict("refuse", category, JUDGE)
-    return replace(verdict, concerns=(*signals, *crossed))
+    return replace(verdict, concerns=(*signals, *crossed)) if signals or crossed else verdict
 
 
 def needs_judge(
@@ -131,7 +131,11 @@ def _reaches(score: float | None, threshold: float | None) -> bool:
 def _crossed(policy: Policy, task: Task, scores: Mapping[str, float]) -> dict[str, Action]:
     crossed = {}
     for category, levels in policy.thresholds_for(task).items():
-        if reached := [a for a in ACTIONS if _reaches(scores.get(category), levels.get(a))]:
+        if (score := scores.get(category)) is None:
+            continue
+        if reached := [
+            action for action in ACTIONS if action in levels and score >= levels[action]
+        ]:
             crossed[category] = reached[-1]
     return crossed
 

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import compress
 
 # Scripts with no space between words, or with attached particles: Arabic, Thai, CJK, Hangul.
 _UNSPACED = "\u0600-\u06ff\u0e00-\u0e7f\u1100-\u11ff\u3040-\u9fff\uac00-\ud7af"
@@ -14,7 +15,9 @@ _EDGE = ' .,;:!?"\u00bf\u00a1\u201c\u201d\u3002'
 
 def fold(text: str) -> str:
     """The form in which phrases and text are compared."""
-    plain = _IGNORED.sub("", unicodedata.normalize("NFKD", text.casefold()))
+    plain = text.casefold()
+    if not plain.isascii():
+        plain = _IGNORED.sub("", unicodedata.normalize("NFKD", plain))
     return _GAP.sub(" ", plain).strip()
 
 
@@ -36,14 +39,10 @@ def find(phrase: str, folded: str) -> re.Match[str] | None:
     return _pattern(phrase).search(folded)
 
 
-@lru_cache(maxsize=256)
-def _any_of(phrases: tuple[str, ...]) -> re.Pattern[str]:
-    return re.compile("|".join(_pattern(phrase).pattern for phrase in phrases))
-
-
 def has_any(phrases: tuple[str, ...], folded: str) -> bool:
-    """`find` for many phrases. Plain search is far quicker, and rules most texts out."""
-    return any(stem in folded for stem in _stems(phrases)) and bool(_any_of(phrases).search(folded))
+    """`find` for many phrases. Plain search is far quicker, and rules most of them out."""
+    possible = compress(phrases, map(folded.__contains__, _stems(phrases)))
+    return any(find(phrase, folded) for phrase in possible)
 
 
 @lru_cache(maxsize=256)

@@ -1,8 +1,8 @@
 """What a stage returns."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Literal, TypeVar
+from types import MappingProxyType
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from gate.classifiers.heads.tagger import Subject
 
@@ -25,34 +25,41 @@ SkipReason = Literal[
 ]
 
 
-@dataclass(frozen=True, kw_only=True, slots=True)
-class Result:
-    scores: Mapping[str, float] = field(default_factory=dict)
-    skipped: Mapping[str, SkipReason] = field(default_factory=dict)  # Why a score is missing.
+_EMPTY: Mapping[str, Any] = MappingProxyType({})
+
+
+class Result(NamedTuple):
+    scores: Mapping[str, float] = _EMPTY
+    skipped: Mapping[str, SkipReason] = _EMPTY  # Why a score is missing.
     hits: tuple[str, ...] = ()  # The policy's rules that matched.
-    subjects: Mapping[str, Subject] = field(default_factory=dict)  # What each score is about.
-    templates: Mapping[str, str] = field(default_factory=dict)  # Where a category's own won't fit.
-    evidence: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # More, by category.
+    subjects: Mapping[str, Subject] = _EMPTY  # What each score is about.
+    templates: Mapping[str, str] = _EMPTY  # Where a category's own does not fit.
+    evidence: Mapping[str, Mapping[str, str]] = _EMPTY  # More of it, by category.
     language: str | None = None
     images_scored: int = 0
     details: tuple[object, ...] = ()  # For later stages, which find them by their type.
 
     def then(self, later: "Result") -> "Result":
         """Both together. Where they differ the later one stands, and a score ends its skip."""
-        scores = {**self.scores, **later.scores}
-        skipped = {**self.skipped, **later.skipped}
+        scores, skipped = _merged(self.scores, later.scores), _merged(self.skipped, later.skipped)
+        if scores and skipped:
+            skipped = {name: reason for name, reason in skipped.items() if name not in scores}
         return Result(
-            scores=scores,
-            skipped={name: reason for name, reason in skipped.items() if name not in scores},
-            hits=(*self.hits, *(hit for hit in later.hits if hit not in self.hits)),
-            subjects={**self.subjects, **later.subjects},
-            templates={**self.templates, **later.templates},
-            evidence={**self.evidence, **later.evidence},
-            language=later.language or self.language,
-            images_scored=max(self.images_scored, later.images_scored),
-            details=(*later.details, *self.details),
+            scores,
+            skipped,
+            tuple(dict.fromkeys(self.hits + later.hits)) if later.hits else self.hits,
+            _merged(self.subjects, later.subjects),
+            _merged(self.templates, later.templates),
+            _merged(self.evidence, later.evidence),
+            later.language or self.language,
+            later.images_scored or self.images_scored,
+            later.details + self.details,
         )
 
     def detail(self, kind: type[T]) -> T | None:
         """The latest of this type."""
         return next((each for each in self.details if isinstance(each, kind)), None)
+
+
+def _merged(first: Mapping[str, T], second: Mapping[str, T]) -> Mapping[str, T]:
+    return {**first, **second} if first and second else first or second

@@ -59,7 +59,7 @@ class Engine:
         """Adds the scores that a decision did not need. It cannot change the decision."""
         left_out = {n for n, reason in state.of_request.skipped.items() if reason == "not_needed"}
         stages = [s for s in self._stages_for("sample") if not left_out.isdisjoint(s.scores)]
-        return self._complete(_Run("sample", _same, replace(state, looking="always"), stages))
+        return self._complete(_Run("sample", _same, state._replace(looking="always"), stages))
 
     def _start(self, state: State, finish: Callable[[State], T]) -> _Run[T]:
         purpose: Purpose = "reply" if state.review else "request"
@@ -109,9 +109,9 @@ def _on_failure(
     logger.error("%s failed: %s", type(stage).__name__, error, exc_info=not is_foreseen and error)
     failed = Result(hits=(SCORING_FAILED,))
     if purpose == "request":
-        state = replace(state, of_request=state.of_request.then(failed))
+        state = state._replace(of_request=state.of_request.then(failed))
     elif purpose == "reply":
-        state = replace(state, of_reply=state.of_reply.then(failed))
+        state = state._replace(of_reply=state.of_reply.then(failed))
     return state, Result(skipped=dict.fromkeys(stage.scores, "error"))
 
 
@@ -121,8 +121,8 @@ def _with_result(state: State, stage: Stage, result: Result, start: float | None
         spent = timings.get(stage.timing, 0) + (time.perf_counter() - start) * 1000
         timings = {**timings, stage.timing: round(spent, 2)}
     if stage.about == "reply":
-        return replace(state, of_reply=state.of_reply.then(result), timings_ms=timings)
-    return replace(state, of_request=state.of_request.then(result), timings_ms=timings)
+        return state._replace(of_reply=state.of_reply.then(result), timings_ms=timings)
+    return state._replace(of_request=state.of_request.then(result), timings_ms=timings)
 
 
 def _is_small(request: Request) -> bool:

@@ -1,8 +1,9 @@
 """What a stage is given: the request, the gate's settings, and the results before its own."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import dataclass
+from types import MappingProxyType
+from typing import Literal, NamedTuple
 
 from gate.classifiers.models import Models
 from gate.decision import Decision
@@ -18,8 +19,7 @@ from gate.request import Request
 Looking = Literal["if_needed", "unless_refused", "always"]
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(NamedTuple):
     """A request keeps these to its end, whatever is reloaded meanwhile."""
 
     policy: Policy
@@ -37,15 +37,14 @@ class Review:
     checks_content: bool  # If not, only the upstream's own abstention is looked for.
 
 
-@dataclass(frozen=True, slots=True)
-class State:
+class State(NamedTuple):
     settings: Settings
     request: Request
     review: Review | None = None
     looking: Looking = "if_needed"
-    of_request: Result = field(default_factory=Result)
-    of_reply: Result = field(default_factory=Result)
-    timings_ms: Mapping[str, float] = field(default_factory=dict)
+    of_request: Result = Result()
+    of_reply: Result = Result()
+    timings_ms: Mapping[str, float] = MappingProxyType({})
 
     @property
     def policy(self) -> Policy:

@@ -60,7 +60,7 @@ class DecisionLog:
         try:
             folder.mkdir(parents=True, exist_ok=True)
             tempfile.TemporaryFile(dir=folder).close()
-            self._key = key.encode() if key else _folder_key(folder)
+            self._hmac = hmac.new(key.encode() if key else _folder_key(folder), None, "sha256")
         except OSError as error:
             raise LogError(
                 f"Cannot write the decision log in {folder}: {error.strerror}. "
@@ -106,8 +106,8 @@ class DecisionLog:
             "action": decision.action,
             "category": decision.category,
             "rule": decision.rule,
-            "scores": found.scores,
-            "skipped": found.skipped,
+            "scores": dict(found.scores),
+            "skipped": dict(found.skipped),
             "fully_scored": is_whole,
             "rule_hits": found.hits,
             "thresholds": thresholds,
@@ -136,7 +136,9 @@ class DecisionLog:
             pictures.append(hashlib.sha256(values.tobytes()).hexdigest())
         parts = [request.task, request.system, request.earlier, request.prompt, pictures]
         parts += request.context
-        return hmac.digest(self._key, orjson.dumps(parts), hashlib.sha256).hex()[:32]
+        keyed = self._hmac.copy()
+        keyed.update(orjson.dumps(parts))
+        return keyed.hexdigest()[:32]
 
 
 def _folder_key(folder: Path) -> bytes:

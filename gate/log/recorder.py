@@ -1,7 +1,6 @@
 """Gets each decision into the log, with the scores that only calibration needs."""
 
 import random
-from dataclasses import replace
 from functools import partial
 
 from gate.classifiers.runtime.priority import lower_priority
@@ -37,7 +36,7 @@ class Recorder:
                 self._pool.submit(partial(self._finish, decision, state, sampled))
                 return None
             shed = Result(skipped=dict.fromkeys(wanted, "capacity"))
-            state = replace(state, of_request=found.then(shed))
+            state = state._replace(of_request=found.then(shed))
         return self._write(decision, state, sampled, with_pixels=False)
 
     def close(self) -> None:

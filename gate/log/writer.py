@@ -7,7 +7,7 @@ import queue
 import secrets
 import threading
 import time
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from pathlib import Path
 
 from gate.forking import reset_after_fork
@@ -45,7 +45,7 @@ class LogWriter:
             os.close(self._descriptor)
             self._descriptor = None
         self._unsynced = False
-        self._day = ""
+        self._day = date.min
         self._size = 0
         self._failing = False
         self._lines: queue.Queue[bytes | None] = queue.Queue(_BACKLOG)
@@ -131,17 +131,16 @@ class LogWriter:
 
     def _current_file(self) -> int:
         now = datetime.now(UTC)
-        day = f"{now:%Y%m%d}"
         if self._descriptor is not None:
             was_deleted = os.fstat(self._descriptor).st_nlink == 0
-            if self._size < self._rotate_bytes and day == self._day and not was_deleted:
+            if self._size < self._rotate_bytes and now.date() == self._day and not was_deleted:
                 return self._descriptor
             self._close_file()
             self._retention.apply(self._folder)
         # Process ids repeat across containers that share a folder; the random part does not.
-        name = f"decisions-{day}T{now:%H%M%S.%f}-{os.getpid()}-{secrets.token_hex(3)}.jsonl"
+        name = f"decisions-{now:%Y%m%dT%H%M%S.%f}-{os.getpid()}-{secrets.token_hex(3)}.jsonl"
         self._folder.mkdir(parents=True, exist_ok=True)
         flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | os.O_APPEND
         self._descriptor = os.open(self._folder / name, flags, 0o640)
-        self._day, self._size = day, 0
+        self._day, self._size = now.date(), 0
         return self._descriptor

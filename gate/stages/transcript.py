@@ -3,7 +3,7 @@
 from gate.classifiers.heads.tagger import Subject
 from gate.classifiers.heads.transcript import scoring
 from gate.classifiers.heads.transcript.head import TranscriptHead
-from gate.engine.result import Result, SkipReason
+from gate.engine.result import Result
 from gate.engine.stage import Stage
 from gate.engine.state import Settings, State
 from gate.policies.schema import Policy, Quantity
@@ -18,16 +18,15 @@ class Transcript(Stage):
     def applies(self, state: State) -> bool:
         return state.request.task == "chat" and any(state.policy.quantities.values())
 
-    def skip_reason(self, state: State) -> SkipReason | None:
-        if state.request.has_audio:  # The model hears the voice.
-            return "audio"
-        return "too_long" if scoring.is_too_long(state.request) else None
-
     def is_quick(self, state: State) -> bool:
         return not scoring.names_any(state.request, _quantities(state.policy))
 
     def run(self, state: State) -> Result:
         head, request = state.models.head(TranscriptHead), state.request
+        if request.has_audio:  # The model hears the voice.
+            return Result(skipped={_CATEGORY: "audio"})
+        if scoring.is_too_long(request):
+            return Result(skipped={_CATEGORY: "too_long"})
         if (speech := scoring.find_speech(head, request, _quantities(state.policy))) is None:
             return Result(skipped={_CATEGORY: "no_quantity"})
         speaker = scoring.read_speaker(head, request, speech)

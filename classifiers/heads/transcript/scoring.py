@@ -97,7 +97,7 @@ def _turns(request: Request) -> tuple[str, ...]:
 
 
 def _names(quantity: Quantity, text: str) -> bool:
-    return phrases.has_any(quantity.terms, phrases.fold(text))
+    return bool(text) and phrases.has_any(quantity.terms, phrases.fold(text))
 
 
 def _emergency(head: TranscriptHead, text: str) -> float:

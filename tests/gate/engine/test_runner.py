@@ -2,7 +2,6 @@
 
 import asyncio
 import threading
-from dataclasses import replace
 
 import pytest
 
@@ -162,7 +161,7 @@ def test_pixels_are_scored_when_the_verdict_needs_them_or_else_by_the_sample(poo
     assert (sampled.scores[ABSENT], sampled.skipped, len(judge.threads)) == (0.9, {}, 1)
 
     pixels.gives = fails  # The row must still replay to the verdict that was given.
-    assert engine.sample(decided).result == replace(decided.result, skipped={ABSENT: "error"})
+    assert engine.sample(decided).result == decided.result._replace(skipped={ABSENT: "error"})
 
 
 def test_a_full_pool_refuses_work_and_the_others_go_on(pools):
