@@ -93,6 +93,9 @@ def _advance(run: _Run[T], here: Container[PoolName]) -> _Run[T] | T:
             else:
                 return replace(run, state=state, remaining=run.remaining[position:])
         except Exception as error:
+            is_bad_input = isinstance(error, RequestError) and run.purpose == "request"
+            if is_bad_input and state.verdict().rule != "signals.emergency":  # Help comes first.
+                raise
             state, result = _on_failure(error, stage, state, run.purpose)
         state = _with_result(state, stage, result, start if stage.about == run.purpose else None)
     return run.finish(state)
@@ -102,9 +105,6 @@ def _on_failure(
     error: Exception, stage: Stage, state: State, purpose: Purpose
 ) -> tuple[State, Result]:
     """The other stages still run, so an emergency or a refusal stands whatever `on_error` says."""
-    is_bad_input = isinstance(error, RequestError) and purpose == "request"
-    if is_bad_input and state.verdict().rule != "signals.emergency":  # Help comes first.
-        raise error
     is_foreseen = isinstance(error, GateError | ClassifierError)
     logger.error("%s failed: %s", type(stage).__name__, error, exc_info=not is_foreseen and error)
     failed = Result(hits=(SCORING_FAILED,))
