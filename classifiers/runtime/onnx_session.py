@@ -1,9 +1,11 @@
 """Runs a graph with ONNX Runtime."""
 
+import ctypes
 import os
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
+from weakref import WeakSet
 
 import onnxruntime
 
@@ -19,12 +21,25 @@ _MAX_THREADS = 8
 if os.environ["ORT_DISABLE_TELEMETRY"] == "1":
     onnxruntime.disable_telemetry_events()
 
+_sessions: WeakSet[Any] = WeakSet()
+
+
+def _never_free_inherited_sessions() -> None:
+    """Freeing a session joins its threads. A forked process has none of them, and would crash."""
+    for session in _sessions:
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(session))
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_never_free_inherited_sessions)
+
 
 class OnnxSession:
     def __init__(self, model: Path | bytes, device: str, *, is_heavy: bool) -> None:
         # A session's threads take their priority from the thread that makes it.
         with ThreadPoolExecutor(1, initializer=lower_priority if is_heavy else None) as maker:
             self._session = maker.submit(_open, model, device).result()
+        _sessions.add(self._session)
 
     def __call__(self, **inputs: Any) -> list[Floats]:
         outputs: list[Floats] = self._session.run(None, inputs)
