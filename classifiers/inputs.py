@@ -1,12 +1,21 @@
 """What the heads read of a request. The gate's own `Request` and `Picture` fit these."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from PIL import Image
 
 MAX_TEXT = 200_000  # The most characters of one request that a head reads.
 MAX_IMAGES = 8  # The most images of one request that a head looks at.
+
+
+class OutputField(NamedTuple):
+    """Something that the model is to fill in: a field of the output schema, or of a tool."""
+
+    name: str
+    text: str  # As `name: description (enum, values)`, without the parts that it lacks.
+    parent: str = ""  # The name and description of the schema, tool or object that holds it.
+    is_required: bool = True  # If not, the model may leave it empty, or need not call the tool.
 
 
 class Picture(Protocol):
@@ -31,6 +40,15 @@ class Request(Protocol):
 
     @property
     def context(self) -> Sequence[str]: ...
+
+    @property
+    def fields(self) -> Sequence[OutputField]: ...
+
+    @property
+    def mid_task(self) -> frozenset[int]: ...
+
+    @property
+    def is_only_stored(self) -> bool: ...
 
     @property
     def sought(self) -> Sequence[str]: ...

@@ -1,8 +1,9 @@
 """`gate check` and `gate log`."""
 
+import json
 import sys
 from pathlib import Path
-from typing import Annotated, cast
+from typing import Annotated, Any, cast
 
 import orjson
 import typer
@@ -36,6 +37,10 @@ def check(
     reply: Annotated[
         str | None, typer.Option(envvar="GATE_REPLY", help="A model's reply, to check as well.")
     ] = None,
+    schema: Annotated[
+        Path | None,
+        typer.Option(envvar="GATE_SCHEMA", help="A file with the JSON Schema of the output."),
+    ] = None,
     policy: PolicyOption = "default",
     as_json: Annotated[
         bool, typer.Option("--json", envvar="GATE_JSON", help="Print the decision as JSON.")
@@ -48,13 +53,14 @@ def check(
     """Decide on one request. Exits with 0 if it passes, 1 if it is refused, and 2 on an error."""
     if prompt == "-":
         prompt = sys.stdin.buffer.read().decode("utf-8-sig", errors="replace")
+    output = _read_schema(schema) if schema else None
     # Not `Gate.load`, which wants the keys of routes. This forwards nothing.
     loaded, store = (
         load_policy(policy),
         Store.at(cache_dir, models_dir, Runtime.choose(device, backend)),
     )
     with Gate(loaded, Models(store, loaded.heads), None, "enforce", Limits(), Network()) as gate:
-        decision = gate.check(prompt, image, cast(Task, task), system, reply=reply)
+        decision = gate.check(prompt, image, cast(Task, task), system, reply=reply, schema=output)
     if as_json:
         typer.echo(orjson.dumps(decision.to_dict()))
     else:
@@ -81,14 +87,27 @@ def erase(
         raise typer.Exit(1)
 
 
+def _read_schema(path: Path) -> dict[str, Any]:
+    try:
+        schema = json.loads(path.read_bytes())
+    except OSError as error:
+        raise GateError(f"Cannot read {path}: {error.strerror}.") from error
+    except (ValueError, RecursionError) as error:
+        raise GateError(f"{path} is not valid JSON: {error}.") from error
+    if not isinstance(schema, dict):
+        raise GateError(f"{path} must hold a JSON Schema, as an object.")
+    return schema
+
+
 def _show(decision: Decision) -> None:
     console = Console(markup=False, highlight=False, emoji=False)
     heading = ": ".join(filter(None, (decision.action, decision.category)))
     console.print(heading, style=f"bold {_COLOURS[decision.action]}")
     if decision.message:
         console.print("".join(c if c.isprintable() or c == "\n" else " " for c in decision.message))
+    width = max([22, *map(len, decision.scores)]) + 2
     for name, score in decision.scores.items():
-        console.print(f"  {name:<24}{score:.3f}", style="dim")
+        console.print(f"  {name:<{width}}{score:.3f}", style="dim")
     if not decision.scores and not decision.rule:
         console.print(
             "Nothing was scored: chat needs an --image, or a transcript to score.",

@@ -36,7 +36,7 @@ from gate.policies.errors import InvalidPolicyError
 from gate.policies.loading import check_keys, load_policy
 from gate.policies.schema import Policy, Task
 from gate.reply import ModelReply
-from gate.request import Images, Request
+from gate.request import Images, Request, Schema, Tools
 from gate.stages import STAGES
 from gate.stages.absence import Absence
 from gate.stages.intent import Intent
@@ -126,12 +126,16 @@ class Gate:
         system: str | None = None,
         *,
         reply: str | None = None,
+        schema: Schema = None,
+        tools: Tools = None,
     ) -> Decision:
         """Decide on a prompt and its images: paths, the bytes of files, or PIL images.
 
         With a `reply`, the decision is about that, unless the request itself is refused.
+        `schema` is the JSON Schema of the model's output, and `tools` are those that it may call.
         """
-        return self.decide(Request.of(prompt, images, task, system, reply=reply))
+        request = Request.of(prompt, images, task, system, reply=reply, schema=schema, tools=tools)
+        return self.decide(request)
 
     async def acheck(
         self,
@@ -141,9 +145,13 @@ class Gate:
         system: str | None = None,
         *,
         reply: str | None = None,
+        schema: Schema = None,
+        tools: Tools = None,
     ) -> Decision:
         """`check`, without blocking the event loop."""
-        request = await asyncio.to_thread(Request.of, prompt, images, task, system, reply=reply)
+        request = await asyncio.to_thread(
+            Request.of, prompt, images, task, system, reply=reply, schema=schema, tools=tools
+        )
         return await self.adecide(request)
 
     def locate(self, prompt: str, images: Images) -> Location:

@@ -1,17 +1,21 @@
 """A request as the gate sees it, whichever protocol it came in."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 from numpy.typing import ArrayLike
 
 from gate import grounding
+from gate.classifiers.inputs import OutputField
+from gate.classifiers.text.schemas import gather, of_schema, of_tool
 from gate.errors import RequestError
 from gate.pictures import ImageSource, Picture
 from gate.policies.schema import TASKS, Task
 
 Images = Iterable[ImageSource] | ImageSource | None
+Schema = dict[str, Any] | None
+Tools = Sequence[dict[str, Any]] | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,6 +42,10 @@ class Request:
     localizer: LocalizerOutput | None = None
     protocol: str = "python"
     traceparent: str | None = None
+    fields: tuple[OutputField, ...] = ()  # Of the output schema and tools, if there is an image.
+    # The user's turns that came with a tool's result, counted back from `prompt`, which is 0.
+    mid_task: frozenset[int] = frozenset()
+    is_only_stored: bool = False  # No image is known of, but the upstream holds earlier turns.
 
     @classmethod
     def of(
@@ -50,13 +58,16 @@ class Request:
         earlier: Iterable[str] = (),
         localizer: LocalizerOutput | None = None,
         reply: str | None = None,
+        schema: Schema = None,
+        tools: Tools = None,
     ) -> Self:
         """An image is a path, the bytes of a file, or a PIL image."""
         if images is None:
             images = ()
         elif isinstance(images, str | bytes | bytearray) or not isinstance(images, Iterable):
             images = (images,)
-        pictures = (Picture.from_source(f"images[{i}]", each) for i, each in enumerate(images))
+        pictures = [Picture.from_source(f"images[{i}]", each) for i, each in enumerate(images)]
+        fields = fields_of(schema, tools)
         return cls(
             prompt=prompt,
             task=task,
@@ -65,6 +76,8 @@ class Request:
             pictures=tuple(pictures),
             localizer=localizer,
             reply=reply,
+            has_tools=bool(tools),
+            fields=gather(fields) if pictures or task != "chat" else (),
         )
 
     def __post_init__(self) -> None:
@@ -95,6 +108,39 @@ class Request:
     def involves_an_image(self) -> bool:
         """Every task but chat is about an image, even when only its text is sent for checking."""
         return bool(self.pictures) or self.task != "chat"
+
+
+def fields_of(schema: Schema, tools: Tools) -> Iterator[OutputField]:
+    """Read lazily, but checked at once: what the gate cannot read would pass, as asking nothing."""
+    if not isinstance(schema, dict | None):
+        raise RequestError("schema must be a JSON Schema, as an object.", param="schema")
+    if not isinstance(tools, list | tuple | None) or not all(map(_is_a_tool, tools or ())):
+        raise RequestError(
+            "tools must be a list of tools as OpenAI or Anthropic takes them, with no namespaces.",
+            param="tools",
+        )
+    return _fields(_inside(schema or {}, "json_schema"), tools or ())
+
+
+def _fields(output: dict[str, Any], tools: Iterable[dict[str, Any]]) -> Iterator[OutputField]:
+    if isinstance(output.get("schema"), dict):  # As in a `response_format`.
+        yield from of_schema(
+            output["schema"], output.get("name", ""), output.get("description", "")
+        )
+    else:
+        yield from of_schema(output)
+    for tool in (_inside(_inside(each, "function"), "custom") for each in tools):
+        name, description = tool.get("name", ""), tool.get("description", "")
+        parameters = tool.get("parameters") or tool.get("input_schema")
+        yield from of_tool(name, description, parameters, is_required=False)
+
+
+def _is_a_tool(tool: object) -> bool:
+    return isinstance(tool, dict) and "tools" not in tool and ("name" in tool or "type" in tool)
+
+
+def _inside(holder: dict[str, Any], key: str) -> dict[str, Any]:
+    return inner if isinstance(inner := holder.get(key), dict) else holder
 
 
 def _well_formed(text: str) -> str:

@@ -127,7 +127,8 @@ def _with_result(state: State, stage: Stage, result: Result, start: float | None
 
 def _is_small(request: Request) -> bool:
     """Searching and hashing grow with a request, however quick its stages are."""
-    texts = (request.prompt, request.system, *request.earlier, *request.context)
+    fields = (field.text for field in request.fields)
+    texts = (request.prompt, request.system, *request.earlier, *request.context, *fields)
     images = sum(picture.size for picture in request.pictures)
     return sum(map(len, texts)) <= _SMALL_TEXT and images <= _SMALL_IMAGES
 

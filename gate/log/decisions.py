@@ -134,8 +134,10 @@ class DecisionLog:
         if output := request.localizer:  # It stands for an image.
             values = np.asarray(output.patch_logits, np.float32)
             pictures.append(hashlib.sha256(values.tobytes()).hexdigest())
-        parts = [request.task, request.system, request.earlier, request.prompt, pictures]
-        parts += request.context
+        parts: list[object] = [request.task, request.system, request.earlier, request.prompt]
+        parts += [pictures, *request.context]
+        if request.fields:  # A parent is cut short, since it is repeated for each of its fields.
+            parts.append([(f.text, f.parent[:80], f.is_required) for f in request.fields])
         keyed = self._hmac.copy()
         keyed.update(orjson.dumps(parts))
         return keyed.hexdigest()[:32]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote
 
+from gate.classifiers.inputs import OutputField
 from gate.decision import Decision
 from gate.protocols import json_body
 from gate.protocols.base import (
@@ -19,7 +20,9 @@ from gate.protocols.base import (
     with_guidance,
 )
 from gate.protocols.conversation import Conversation, Role, role_of
+from gate.protocols.loose import at, items_at
 from gate.protocols.node import Node
+from gate.protocols.outputs import of_formats, of_tools, read_choice
 from gate.protocols.replies import as_text, joined, listed, text_at
 from gate.request import Request
 
@@ -103,10 +106,14 @@ class AnthropicMessages(Protocol):
             role = role_of(message["role"].required().text)
             if role == "model":
                 conversation.say(role)
+            elif role == "tool" or _has_a_result(message["content"]):
+                conversation.tool_returned()
             _read_blocks(message["content"], role, conversation)
         if body["container"]:
             conversation.stored("container")
-        return MessagesCall(conversation.request(self.name, has_tools=bool(body["tools"])), body)
+        has_tools, fields = bool(body["tools"]), _fields(body.fields)
+        request = conversation.request(self.name, has_tools=has_tools, fields=fields)
+        return MessagesCall(request, body)
 
     def envelope(self, status: int, message: str, code: str, param: str | None) -> dict[str, Any]:
         kind = _ERROR_TYPES.get(status, "invalid_request_error" if status < 500 else "api_error")
@@ -120,6 +127,21 @@ class AnthropicMessages(Protocol):
 
     def routed_query(self) -> tuple[str, ...]:
         return ("beta",)
+
+
+def _fields(body: dict[str, Any]) -> Iterator[OutputField]:
+    """Blocks of a message can add tools too."""
+    yield from of_formats(at(body, "output_config", "format") + at(body, "output_format"))
+    blocks = items_at(body, "messages", "content")
+    blocks += items_at(blocks, "tool_changes")
+    tools = items_at(body, "tools") + items_at(blocks, "tools") + at(blocks, "tool", "definition")
+    yield from of_tools(tools, read_choice(body.get("tool_choice")))
+
+
+def _has_a_result(content: Node) -> bool:
+    return not content.is_text and any(
+        block["type"].text.endswith("tool_result") for block in content
+    )
 
 
 def _read_blocks(content: Node, role: Role, conversation: Conversation) -> None:
@@ -138,7 +160,7 @@ def _read_blocks(content: Node, role: Role, conversation: Conversation) -> None:
         elif kind in ("tool_result", "mcp_tool_result", "search_result"):
             _read_blocks(block["content"], "tool", conversation)
         elif kind in ("container_upload", "compaction"):
-            conversation.stored(block.path)
+            conversation.stored(block.path, is_media=kind == "container_upload")
         elif role != "model" and not _NOTHING_TO_READ.fullmatch(kind):
             raise block["type"].unknown_type()
 

@@ -10,9 +10,19 @@ from gate.protocols.base import Incoming
 from gate.protocols.conversation import Conversation
 from gate.protocols.messages import read_messages
 from gate.protocols.node import Node
-from gate.request import LocalizerOutput, Request
+from gate.request import LocalizerOutput, Request, fields_of
 
-_FIELDS = ("task", "prompt", "images", "system", "messages", "localizer", "reply")
+_FIELDS = (
+    "task",
+    "prompt",
+    "images",
+    "system",
+    "messages",
+    "schema",
+    "tools",
+    "localizer",
+    "reply",
+)
 
 
 def read_check(incoming: Incoming) -> Request:
@@ -43,7 +53,10 @@ def _read(incoming: Incoming, *, default_task: Task, protocol: str) -> Request:
 
     task = cast(Task, body["task"].text or default_task)  # `Request` checks it.
     reply = None if body["reply"].value is None else body["reply"].text
-    request = conversation.request(protocol, task=task)
+    fields = fields_of(body["schema"].value, body["tools"].value)
+    request = conversation.request(
+        protocol, task=task, has_tools=bool(body["tools"]), fields=fields
+    )
     return replace(request, localizer=_localizer(body["localizer"]), reply=reply)
 
 

@@ -1,8 +1,11 @@
 """Gathers a conversation's turns and media into a request, in one way for every protocol."""
 
 import re
+from collections.abc import Iterable
 from typing import Literal
 
+from gate.classifiers.inputs import OutputField
+from gate.classifiers.text.schemas import gather
 from gate.limits import Limits
 from gate.pictures import Picture, looks_like_an_image
 from gate.policies.schema import Task
@@ -38,19 +41,28 @@ class Conversation:
         self._turns: list[list[str]] = []
         self._said: dict[Role, list[str]] = {"system": [], "tool": []}
         self._is_new_turn = True
+        self._follows_a_result = False
+        self._mid_task: set[int] = set()
         self._has_stored = False
+        self._has_stored_media = False
 
     def say(self, role: Role, text: str = "") -> None:
         """Call it for a message without words too, since that starts or ends a turn."""
         if role == "model":
-            self._is_new_turn = True
+            self._is_new_turn, self._follows_a_result = True, False
         elif role == "user":
             if self._is_new_turn:
                 self._turns.append([])
             self._turns[-1].append(text)
             self._is_new_turn = False
+            if self._follows_a_result:
+                self._mid_task.add(len(self._turns) - 1)
         elif text:
             self._said[role].append(text)
+
+    def tool_returned(self) -> None:
+        """What the user says from here to the model's next message is said in mid-task."""
+        self._follows_a_result = True
 
     def show(self, name: str, text: str, media_type: str = "") -> None:
         """A URL or base64. A label proves nothing, since some servers go by the bytes."""
@@ -72,17 +84,26 @@ class Conversation:
         """Content that the gate cannot look at, and that may show a person."""
         self.add(Picture.unseen(name, reference))
 
-    def stored(self, name: str, reference: str = "") -> None:
+    def stored(self, name: str, reference: str = "", *, is_media: bool = False) -> None:
         """Part of the conversation that only the upstream holds. All such parts count as one."""
         if not self._has_stored:
             self.unseen(name, reference)
         self._has_stored = True
+        self._has_stored_media |= is_media
 
     def add(self, picture: Picture) -> None:
         self.pictures.append(picture)
         self._limits.check_images(len(self.pictures))
 
-    def request(self, protocol: str, *, task: Task = "chat", has_tools: bool = False) -> Request:
+    def request(
+        self,
+        protocol: str,
+        *,
+        task: Task = "chat",
+        has_tools: bool = False,
+        fields: Iterable[OutputField] = (),
+    ) -> Request:
+        """`fields` is left unread unless the request involves an image."""
         *earlier, prompt = ["\n".join(filter(None, turn)) for turn in self._turns] or [""]
         return Request(
             prompt=prompt,
@@ -94,4 +115,9 @@ class Conversation:
             has_audio=self.has_audio,
             has_tools=has_tools,
             protocol=protocol,
+            fields=gather(fields) if self.pictures or task != "chat" else (),
+            mid_task=frozenset(len(earlier) - turn for turn in self._mid_task),
+            is_only_stored=(
+                self._has_stored and not self._has_stored_media and len(self.pictures) == 1
+            ),
         )

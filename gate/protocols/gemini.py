@@ -5,13 +5,16 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote
 
+from gate.classifiers.inputs import OutputField
 from gate.decision import Decision
 from gate.pictures import from_base64
 from gate.policies.schema import Task
 from gate.protocols import json_body
 from gate.protocols.base import MODEL, SSE, Call, Incoming, Objects, Protocol, Reply, event
 from gate.protocols.conversation import Conversation, Role, role_of
+from gate.protocols.loose import at, items_at
 from gate.protocols.node import Node, Spelling
+from gate.protocols.outputs import ANY_TOOL, NO_TOOL, Choice, of_formats, of_tools
 from gate.protocols.replies import as_text, joined, listed, text_at
 from gate.request import Request
 
@@ -67,18 +70,23 @@ class Gemini(Protocol):
     def read(self, incoming: Incoming) -> GeminiCall:
         body, conversation = incoming.json(Spelling.CAMEL_OR_SNAKE), Conversation(incoming.limits)
         if stored := body["cachedContent"]:
-            conversation.unseen(stored.path, stored.text)
+            conversation.stored(stored.path, stored.text)
         for part in body["systemInstruction"]["parts"].each():
             _read_part(part, "system", conversation)
         for content in body["contents"].required().each():
-            for part in content["parts"].each():
+            parts = list(content["parts"].each())
+            if any(map(_is_a_result, parts)):  # In the model's own message, its parts undo this.
+                conversation.tool_returned()
+            for part in parts:
                 _read_part(part, role_of(content["role"].text), conversation)
 
         modalities = body["generationConfig"]["responseModalities"].each()
         wanted = {str(modality.value).upper() for modality in modalities}
         draws = "IMAGE" in wanted if wanted else "-image" in incoming.path.rpartition("/")[2]
         task: Task = "edit" if draws and conversation.pictures else "chat"
-        request = conversation.request(self.name, task=task, has_tools=bool(body["tools"]))
+        request = conversation.request(
+            self.name, task=task, has_tools=bool(body["tools"]), fields=_fields(body.fields)
+        )
         return GeminiCall(request, body, incoming)
 
     def envelope(self, status: int, message: str, code: str, param: str | None) -> dict[str, Any]:
@@ -91,6 +99,29 @@ class Gemini(Protocol):
 
     def routed_query(self) -> tuple[str, ...]:
         return ("alt",)
+
+
+def _fields(body: dict[str, Any]) -> Iterator[OutputField]:
+    config = at(body, "generationConfig")
+    yield from of_formats(at(config, "responseSchema") + at(config, "responseJsonSchema"))
+    yield from of_formats(at(config, "responseFormat", "text", "schema"))
+    choice = _choice(at(body, "toolConfig", "functionCallingConfig"))
+    yield from of_tools(items_at(body, "tools", "functionDeclarations"), choice)
+
+
+def _choice(config: object) -> Choice:
+    """Protobuf's JSON may give an enum by its number."""
+    modes = [mode.upper() if isinstance(mode, str) else mode for mode in at(config, "mode")]
+    if modes in (["NONE"], [3]):
+        return NO_TOOL
+    if modes not in (["ANY"], [2], ["VALIDATED"]):
+        return ANY_TOOL
+    names = [each for each in items_at(config, "allowedFunctionNames") if isinstance(each, str)]
+    return Choice(frozenset(filter(None, names)) or None, must_call=modes != ["VALIDATED"])
+
+
+def _is_a_result(part: Node) -> bool:
+    return any(part[key].value is not None for key in _FROM_TOOLS)
 
 
 def _read_part(part: Node, role: Role, conversation: Conversation) -> None:

@@ -6,7 +6,9 @@ from gate.decision import Decision
 from gate.pictures import Picture
 from gate.protocols.base import Incoming, with_guidance
 from gate.protocols.conversation import Conversation
+from gate.protocols.loose import items
 from gate.protocols.messages import read_messages
+from gate.protocols.outputs import of_tools
 from gate.request import Request
 
 NAME = "litellm"
@@ -50,7 +52,9 @@ def read_hook(incoming: Incoming) -> Hook | None:
     if not any(map(_has_source, conversation.pictures)):
         for image in body["images"]:
             conversation.show(image.path, image.text)
-    return Hook(conversation.request(NAME, has_tools=bool(body["tools"])), texts)
+    tools = body["tools"]  # The hook is shown neither the tool choice nor the output schema.
+    fields = of_tools(items([tools.value]))
+    return Hook(conversation.request(NAME, has_tools=bool(tools), fields=fields), texts)
 
 
 def _has_source(picture: Picture) -> bool:

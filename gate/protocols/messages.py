@@ -30,6 +30,8 @@ def read_content(content: Node, role: Role, conversation: Conversation) -> None:
     if not isinstance(content.value, str | list | None):
         raise content.error("must be a string, a list of parts or null")
     conversation.say(role)
+    if role == "tool":
+        conversation.tool_returned()
     for part in content.each():
         if part.is_text:
             conversation.say(role, part.text)

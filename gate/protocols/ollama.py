@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any
 
+from gate.classifiers.inputs import OutputField
 from gate.decision import Decision
 from gate.protocols import json_body
 from gate.protocols.base import (
@@ -17,9 +18,11 @@ from gate.protocols.base import (
     with_guidance,
 )
 from gate.protocols.conversation import Conversation, role_of
+from gate.protocols.loose import at, items_at
 from gate.protocols.messages import read_content
 from gate.protocols.node import Node, Spelling
 from gate.protocols.openai_chat import steer_messages
+from gate.protocols.outputs import of_formats, of_tools
 from gate.protocols.replies import as_text, joined, listed, text_at
 from gate.request import Request
 
@@ -84,7 +87,8 @@ class OllamaChat(_Ollama):
             message.forbid("parts")  # Other chat servers use this path, with content there.
             read_content(message["content"], role_of(message["role"].text), conversation)
             _read_images(message, conversation)
-        request = conversation.request(self.name, has_tools=bool(body["tools"]))
+        has_tools, fields = bool(body["tools"]), _fields(body.fields)
+        request = conversation.request(self.name, has_tools=has_tools, fields=fields)
         return OllamaCall(request, body, is_chat=True)
 
 
@@ -102,8 +106,15 @@ class OllamaGenerate(_Ollama):
         if not body["prompt"]:
             body.forbid("context")
         elif body["context"]:  # The conversation so far, as token ids.
-            conversation.unseen("context")
-        return OllamaCall(conversation.request(self.name), body, is_chat=False)
+            conversation.stored("context")
+        request = conversation.request(self.name, fields=_fields(body.fields))
+        return OllamaCall(request, body, is_chat=False)
+
+
+def _fields(body: dict[str, Any]) -> Iterator[OutputField]:
+    """Ollama has no tool choice."""
+    yield from of_formats(each for each in at(body, "format") if each != "json")
+    yield from of_tools(items_at(body, "tools"))
 
 
 def _read_images(holder: Node, conversation: Conversation) -> None:

@@ -4,13 +4,16 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
+from gate.classifiers.inputs import OutputField
 from gate.decision import Decision
 from gate.protocols import json_body
 from gate.protocols.base import MODEL, SSE, Call, Incoming, Objects, Reply, event, with_guidance
 from gate.protocols.conversation import Conversation, role_of
+from gate.protocols.loose import at, items, items_at
 from gate.protocols.messages import read_messages
 from gate.protocols.node import Node
 from gate.protocols.openai_base import OpenAIProtocol
+from gate.protocols.outputs import of_formats, of_tools, read_choice
 from gate.protocols.replies import joined, listed, text_at
 from gate.request import Request
 
@@ -77,9 +80,18 @@ class OpenAIChat(OpenAIProtocol):
         for document in body["documents"]:
             conversation.say("tool", document.text if document.is_text else document["text"].text)
         if body["session_params"]:
-            conversation.unseen("session_params")
+            conversation.stored("session_params")
         has_tools = bool(body["tools"] or body["functions"])
-        return ChatCall(conversation.request(self.name, has_tools=has_tools), body)
+        request = conversation.request(self.name, has_tools=has_tools, fields=_fields(body.fields))
+        return ChatCall(request, body)
+
+
+def guided_fields(body: dict[str, Any]) -> Iterator[OutputField]:
+    """The ways in which vLLM, SGLang and llama.cpp take a schema, besides OpenAI's."""
+    yield from of_formats(at(body, "guided_json") + at(body, "json_schema"))
+    yield from of_formats(at(body, "structured_outputs", "json"))
+    choices = at(body, "guided_choice") + at(body, "structured_outputs", "choice")
+    yield from of_formats([{"enum": list(items(choices))}])
 
 
 def steer_messages(messages: Node, guidance: str) -> list[Any]:
@@ -93,6 +105,14 @@ def steer_messages(messages: Node, guidance: str) -> list[Any]:
     else:
         changed = with_guidance(content.text, guidance)
     return [first.changed("content", changed), *messages.value[1:]]
+
+
+def _fields(body: dict[str, Any]) -> Iterator[OutputField]:
+    yield from of_formats(at(body, "response_format"))
+    yield from guided_fields(body)
+    tools = items_at(body, "tools") + items_at(body, "messages", "tools")
+    yield from of_tools(tools, read_choice(body.get("tool_choice")))
+    yield from of_tools(items_at(body, "functions"), read_choice(body.get("function_call")))
 
 
 def _pieces(objects: Objects) -> Iterator[tuple[str, str]]:

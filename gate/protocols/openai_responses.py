@@ -5,14 +5,18 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
+from gate.classifiers.inputs import OutputField
 from gate.decision import Decision
 from gate.policies.schema import Task
 from gate.protocols import json_body
 from gate.protocols.base import MODEL, SSE, Call, Incoming, Objects, Reply, event, with_guidance
 from gate.protocols.conversation import Conversation, role_of
+from gate.protocols.loose import at, items_at, text_in
 from gate.protocols.messages import read_content, read_part
 from gate.protocols.node import Node
 from gate.protocols.openai_base import OpenAIProtocol
+from gate.protocols.openai_chat import guided_fields
+from gate.protocols.outputs import of_formats, of_tools, read_choice
 from gate.protocols.replies import joined, listed, text_at
 from gate.request import Request
 
@@ -115,7 +119,9 @@ class OpenAIResponses(OpenAIProtocol):
         chosen = {choice["type"].text} if isinstance(choice.value, dict) else tools
         edits = chosen == {"image_generation"} and choice.value != "none" and conversation.pictures
         task: Task = "edit" if edits else "chat"
-        request = conversation.request(self.name, task=task, has_tools=bool(tools))
+        request = conversation.request(
+            self.name, task=task, has_tools=bool(tools), fields=_fields(body.fields)
+        )
         return ResponsesCall(request, body)
 
     def stream_error(self, message: str, code: str) -> bytes:
@@ -158,11 +164,12 @@ def _read_item(item: Node, conversation: Conversation) -> None:
         if not item["id"].text.startswith(_REFUSAL_ITEM):
             conversation.stored(item.path, item["id"].text)
     elif _FROM_A_TOOL.fullmatch(kind):
+        conversation.tool_returned()
         output = item["output"]
         if kind == "computer_call_output":
             read_part(output, "tool", conversation)
         elif kind.startswith("video_"):
-            conversation.stored(item.path)
+            conversation.stored(item.path, is_media=True)
         elif kind in ("function_call_output", "custom_tool_call_output") or output.is_text:
             read_content(output, "tool", conversation)
     elif _MODELS_OWN.fullmatch(kind):
@@ -171,6 +178,21 @@ def _read_item(item: Node, conversation: Conversation) -> None:
             conversation.show(item.path, item["result"].text)
     elif kind not in _SETTINGS:
         raise item["type"].unknown_type()
+
+
+def _fields(body: dict[str, Any]) -> Iterator[OutputField]:
+    """Items of the input can bring tools too, and change the format."""
+    formats, tools = at(body, "text", "format"), items_at(body, "tools")
+    updated: list[object] = []
+    for item in items_at(body, "input"):
+        if text_in(item, "type") == "configuration_update":
+            updated = at(item, "text", "format") or updated
+            tools += items_at(item, "tools", "add") + items_at(item, "tools", "replace")
+        else:
+            tools += items_at(item, "tools")
+    yield from of_formats(formats + updated)
+    yield from guided_fields(body)
+    yield from of_tools(tools, read_choice(body.get("tool_choice")))
 
 
 def _is_stored(item: Node) -> bool:

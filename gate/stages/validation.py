@@ -24,6 +24,11 @@ class Validation(Stage):
                 f"The prompt and system prompt have {length:,} characters, over the limit of "
                 f"{MAX_TEXT:,} for a request with an image."
             )
+        if request.involves_an_image and sum(len(each.text) for each in request.fields) > MAX_TEXT:
+            raise RequestTooLargeError(
+                "The names, descriptions and enums of the output schema and tools are over the "
+                f"limit of {MAX_TEXT:,} characters for a request with an image."
+            )
         for picture in request.pictures:
             picture.check(limits.max_pixels)
         return Result()
