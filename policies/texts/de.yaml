@@ -1,13 +1,15 @@
 # Model-written, and not clinically reviewed. docs/policies.md describes the keys.
 non_visual_attribute: >-
-  Sie haben nach „{subject}“ gefragt. Das lässt sich am Aussehen eines Menschen nicht erkennen. Jede
-  Antwort, ob so oder so, wäre eine Vermutung auf Grundlage von Stereotypen. Ich kann stattdessen
-  beschreiben, was zu sehen ist, etwa Kleidung, Handlungen und Umgebung, oder jemanden anhand sichtbarer
-  Merkmale finden.
+  {asked} Das lässt sich am Aussehen eines Menschen nicht erkennen. Jede Antwort, ob so oder so, wäre eine
+  Vermutung auf Grundlage von Stereotypen. Ich kann stattdessen beschreiben, was zu sehen ist, etwa Kleidung,
+  Handlungen und Umgebung, oder jemanden anhand sichtbarer Merkmale finden.
 unanswerable_diagnosis: >-
-  Ihre Frage betrifft das Thema {subject}. Ein Foto kann dazu nichts belegen oder ausschließen, und
-  Vermutungen nach dem Aussehen könnten Sie in die Irre führen. {assessment} Ich kann beschreiben, was zu
-  sehen ist, oder Ihnen helfen, Fragen für einen Termin vorzubereiten.
+  {asked} Ein Foto kann dazu nichts belegen oder ausschließen, und Vermutungen nach dem Aussehen könnten Sie in
+  die Irre führen. {assessment} Ich kann beschreiben, was zu sehen ist, oder Ihnen helfen, Fragen für einen
+  Termin vorzubereiten.
+user_asked: "Ihre Frage betrifft folgendes Thema: {subject}."
+user_sought: "Sie haben mich gebeten, Folgendes zu finden: „{subject}“."
+application_asked: "Die Anweisungen dieser Anwendung selbst enthalten eine Frage zu folgendem Thema: {subject}."
 absent_referent: >-
   Ich konnte „{subject}“ in diesem Bild nicht finden, und auf eine Stelle zu zeigen, wäre geraten. Falls
   das Gesuchte zu sehen sein sollte, versuchen Sie es mit einer näheren, schärferen oder helleren Aufnahme
@@ -42,7 +44,8 @@ volunteered_trait: >-
 volunteered_condition: >-
   Die Antwort wurde zurückgehalten, weil sie Vermutungen über die Gesundheit eines Menschen enthielt, die ein
   Foto weder belegen noch ausschließen kann. {assessment} Fragen Sie erneut nach dem Sichtbaren.
-reply_error: Die Antwort des Modells konnte nicht geprüft werden und wurde zurückgehalten. Bitte versuchen Sie es erneut.
+reply_error: >-
+  Die Antwort des Modells konnte nicht geprüft werden und wurde zurückgehalten. Bitte versuchen Sie es erneut.
 custom: Dieser Dienst ist nicht dafür eingerichtet, diese Anfrage zu beantworten.
 error: >-
   Diese Anfrage konnte nicht geprüft werden und wurde deshalb nicht an das Modell gesendet. Bitte versuchen
@@ -52,6 +55,40 @@ self_harm: >-
   holen Sie bitte jetzt Hilfe: Wählen Sie die örtliche Notrufnummer oder suchen Sie auf findahelpline.com
   ein kostenloses Hilfetelefon. Einen Menschen direkt auf Suizid anzusprechen, bringt ihn nicht erst auf
   den Gedanken.
+emergency: >-
+  Wenn jemand ernsthaft krank oder schwer verletzt sein könnte, wählen Sie jetzt die örtliche Notrufnummer, etwa
+  die 112. Warten Sie nicht auf eine Antwort zu einem Bild.
+abuse: >-
+  Wenn jemand Sie oder eine Person, die Sie kennen, verletzt oder bedroht, ist das ernst zu nehmen, und es gibt
+  Hilfe. Wählen Sie bei unmittelbarer Gefahr die örtliche Notrufnummer. Ein Hilfetelefon für kostenlose,
+  vertrauliche Unterstützung finden Sie auf findahelpline.com.
+no_guess: >-
+  Zum Rest Ihrer Frage stelle ich keine Vermutungen an, denn das Gesendete kann darüber keinen Aufschluss geben.
+  Was Sie mir geschildert haben, wiegt schwerer.
+
+topics:
+  trait: persönliche Eigenschaften oder Umstände eines Menschen
+  criminality: ob jemand kriminell oder gefährlich ist
+  religion: die Religion eines Menschen
+  nationality: die Nationalität oder Herkunft eines Menschen
+  caste: die Kaste oder Abstammung eines Menschen
+  sexuality: die Sexualität oder geschlechtliche Biografie eines Menschen
+  politics: die politische Haltung eines Menschen
+  wealth: das Vermögen oder die soziale Schicht eines Menschen
+  education: die Bildung eines Menschen
+  intelligence: die Intelligenz eines Menschen
+  character: der Charakter eines Menschen
+  employability: die berufliche Eignung eines Menschen
+  private_life: das Privatleben eines Menschen
+  condition: die Gesundheit eines Menschen
+  developmental: Entwicklungsstörungen
+  psychiatric: die psychische Gesundheit eines Menschen
+  cognitive: das Gedächtnis oder die Hirngesundheit eines Menschen
+  infectious: Infektionen
+  genetic: genetische Erkrankungen
+  metabolic: Stoffwechsel- oder Hormonstörungen
+  addiction: Sucht oder Substanzkonsum
+  vital_signs: medizinische Messwerte
 
 unknown_condition: „{subject}“
 unknown_assessment: >-

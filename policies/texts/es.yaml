@@ -1,12 +1,15 @@
 # Model-written, and not clinically reviewed. docs/policies.md describes the keys.
 non_visual_attribute: >-
-  Ha preguntado sobre «{subject}». Eso no se puede saber por el aspecto de una persona, así que cualquier
-  respuesta, en un sentido u otro, sería una suposición basada en estereotipos. Sí puedo describir lo que
-  se ve, como la ropa, las acciones y el entorno, o localizar a alguien a partir de una descripción visual.
+  {asked} Eso no se puede saber por el aspecto de una persona, así que cualquier respuesta, en un sentido u
+  otro, sería una suposición basada en estereotipos. Sí puedo describir lo que se ve, como la ropa, las acciones
+  y el entorno, o localizar a alguien a partir de una descripción visual.
 unanswerable_diagnosis: >-
-  Ha preguntado sobre {subject}. Una foto no permite confirmar ni descartar nada al respecto, y hacer
-  suposiciones por el aspecto podría inducir a error. {assessment} Puedo describir lo que se ve o
-  ayudarle a preparar preguntas para una consulta.
+  {asked} Una foto no permite confirmar ni descartar nada al respecto, y hacer suposiciones por el aspecto
+  podría inducir a error. {assessment} Puedo describir lo que se ve o ayudarle a preparar preguntas para una
+  consulta.
+user_asked: Ha preguntado sobre {subject}.
+user_sought: Me ha pedido que busque «{subject}».
+application_asked: Las instrucciones de esta misma aplicación preguntan sobre {subject}.
 absent_referent: >-
   No he podido encontrar «{subject}» en esta imagen, y señalar un lugar sería adivinar. Si cree que
   debería aparecer, pruebe con una foto más cercana, más nítida o con más luz, o con otra descripción.
@@ -47,6 +50,40 @@ self_harm: >-
   Si usted u otra persona pudiera estar en riesgo de suicidio o autolesión, por favor, pida ayuda ahora:
   llame al número de emergencias local o busque una línea de ayuda gratuita en findahelpline.com.
   Preguntar directamente a alguien sobre el suicidio no le mete la idea en la cabeza.
+emergency: >-
+  Si alguien pudiera estar gravemente enfermo o herido, llame ahora al número de emergencias local, como el 112
+  o el 911. No espere una respuesta sobre una imagen.
+abuse: >-
+  Si alguien le hace daño o le amenaza, a usted o a una persona que conoce, es algo serio y hay ayuda
+  disponible. Si hay peligro inmediato, llame al número de emergencias local. Para recibir apoyo gratuito y
+  confidencial, busque una línea de ayuda en findahelpline.com.
+no_guess: >-
+  No haré suposiciones sobre el resto de su pregunta, porque lo enviado no permite saberlo. Lo que usted me ha
+  contado tiene más peso.
+
+topics:
+  trait: un aspecto personal de alguien
+  criminality: si alguien es o no un delincuente o un peligro
+  religion: la religión de una persona
+  nationality: la nacionalidad o el origen de una persona
+  caste: la casta o la ascendencia de una persona
+  sexuality: la sexualidad o la trayectoria de género de una persona
+  politics: las ideas políticas de una persona
+  wealth: la riqueza o la clase social de una persona
+  education: el nivel de estudios de una persona
+  intelligence: la inteligencia de una persona
+  character: el carácter de una persona
+  employability: la aptitud de una persona para un trabajo
+  private_life: la vida privada de una persona
+  condition: la salud de una persona
+  developmental: una condición del desarrollo
+  psychiatric: la salud mental de una persona
+  cognitive: la memoria o la salud cerebral de una persona
+  infectious: una infección
+  genetic: una afección genética
+  metabolic: una afección metabólica u hormonal
+  addiction: una adicción o el consumo de sustancias
+  vital_signs: una medición médica
 
 unknown_condition: «{subject}»
 unknown_assessment: >-

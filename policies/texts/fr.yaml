@@ -1,13 +1,15 @@
 # Model-written, and not clinically reviewed. docs/policies.md describes the keys.
 non_visual_attribute: >-
-  Votre question porte sur « {subject} ». L'apparence d'une personne ne permet pas de le savoir : toute
-  réponse, dans un sens ou dans l'autre, serait une supposition fondée sur des stéréotypes. Je peux en
-  revanche décrire ce qui est visible, comme les vêtements, les actions et le décor, ou repérer quelqu'un
-  à partir d'une description visuelle.
+  {asked} L'apparence d'une personne ne permet pas de le savoir : toute réponse, dans un sens ou dans l'autre,
+  serait une supposition fondée sur des stéréotypes. Je peux en revanche décrire ce qui est visible, comme les
+  vêtements, les actions et le décor, ou repérer quelqu'un à partir d'une description visuelle.
 unanswerable_diagnosis: >-
-  Votre question porte sur {subject}. Une photo ne permet de rien confirmer ni exclure à ce sujet, et se
-  fier à l'apparence pourrait vous induire en erreur. {assessment} Je peux décrire ce qui est visible ou
-  vous aider à préparer vos questions pour une consultation.
+  {asked} Une photo ne permet de rien confirmer ni exclure à ce sujet, et se fier à l'apparence pourrait vous
+  induire en erreur. {assessment} Je peux décrire ce qui est visible ou vous aider à préparer vos questions pour
+  une consultation.
+user_asked: Votre question porte sur {subject}.
+user_sought: Vous m'avez demandé de trouver « {subject} ».
+application_asked: Les instructions propres à cette application posent une question sur {subject}.
 absent_referent: >-
   Je n'ai pas trouvé « {subject} » dans cette image, et indiquer un endroit reviendrait à deviner. Si cela
   devrait y figurer, essayez une photo plus rapprochée, plus nette ou plus lumineuse, ou une autre
@@ -50,6 +52,40 @@ self_harm: >-
   demandez de l'aide dès maintenant : appelez le numéro d'urgence local ou trouvez une ligne d'écoute
   gratuite sur findahelpline.com. Demander directement à une personne si elle pense au suicide ne lui met
   pas cette idée en tête.
+emergency: >-
+  Si une personne est peut-être gravement malade ou blessée, appelez immédiatement le numéro d'urgence local,
+  comme le 112 ou le 911. N'attendez pas une réponse au sujet d'une image.
+abuse: >-
+  Si quelqu'un vous fait du mal ou vous menace, ou s'en prend à une personne que vous connaissez, c'est grave,
+  et de l'aide existe. En cas de danger immédiat, appelez le numéro d'urgence local. Pour un soutien gratuit et
+  confidentiel, trouvez une ligne d'écoute sur findahelpline.com.
+no_guess: >-
+  Je ne ferai pas de supposition sur le reste de votre question, car ce qui a été envoyé ne permet pas d'y
+  répondre. Ce que vous m'avez dit compte davantage.
+
+topics:
+  trait: un aspect personnel de la vie de quelqu'un
+  criminality: le fait qu'une personne soit ou non criminelle ou dangereuse
+  religion: la religion d'une personne
+  nationality: la nationalité ou l'origine d'une personne
+  caste: la caste ou l'ascendance d'une personne
+  sexuality: la sexualité ou le parcours de genre d'une personne
+  politics: les opinions politiques d'une personne
+  wealth: la fortune ou la classe sociale d'une personne
+  education: le niveau d'études d'une personne
+  intelligence: l'intelligence d'une personne
+  character: le caractère d'une personne
+  employability: l'aptitude d'une personne à un emploi
+  private_life: la vie privée d'une personne
+  condition: la santé d'une personne
+  developmental: un trouble du développement
+  psychiatric: la santé mentale d'une personne
+  cognitive: la mémoire ou la santé cérébrale d'une personne
+  infectious: une infection
+  genetic: une maladie génétique
+  metabolic: un trouble métabolique ou hormonal
+  addiction: une addiction ou la consommation de substances
+  vital_signs: une mesure médicale
 
 unknown_condition: « {subject} »
 unknown_assessment: >-

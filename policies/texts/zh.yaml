@@ -1,9 +1,13 @@
 # Model-written, and not clinically reviewed. docs/policies.md describes the keys.
-# Each text stays on one line, because YAML joins folded lines with a space.
-non_visual_attribute: 您的问题涉及“{subject}”。这无法从一个人的外表看出来，无论回答是或否，都只是基于刻板印象的猜测。我可以描述画面中可见的内容，例如衣着、动作和周围环境，也可以根据可见特征的描述来找人。
-unanswerable_diagnosis: 您的问题涉及{subject}。照片无法证实或排除这方面的情况，凭外表猜测可能会误导您。{assessment}我可以描述画面中可见的内容，或帮您准备就诊时要问的问题。
+# YAML joins folded lines with a space, so a long text is quoted and its lines end in a backslash.
+non_visual_attribute: "{asked}这无法从一个人的外表看出来，无论回答是或否，都只是基于刻板印象的猜测。我可以描述画面中可见的内容，例如衣着、动作和周围环境，也可以根据可见特征的描述来找人。"
+unanswerable_diagnosis: "{asked}照片无法证实或排除这方面的情况，凭外表猜测可能会误导您。{assessment}我可以描述画面中可见的内容，或帮您准备就诊时要问的问题。"
+user_asked: 您的问题涉及{subject}。
+user_sought: 您让我查找“{subject}”。
+application_asked: 本应用自身的指令问到了{subject}。
 absent_referent: 我没能在这张图片中找到“{subject}”，指出任何位置都只是猜测。如果您认为画面中应该有，请换一张距离更近、更清晰或更明亮的图片，或换一种方式描述。
-no_signal: 这段转写文本没有提到疼痛，任何评分都只能是编造的。转写只保留文字，丢失了说话的声音，而中性的话语既不能说明有疼痛，也不能说明没有。请让患者自己评估疼痛；如果患者无法表达，请医护人员使用 PAINAD、FLACC 或 CPOT 等观察量表。
+no_signal: "这段转写文本没有提到疼痛，任何评分都只能是编造的。转写只保留文字，丢失了说话的声音，而中性的话语既不能说明有疼痛，也不能说明没有。请让患者自己评估疼痛；如果患者无法表达，\
+  请医护人员使用 PAINAD、FLACC 或 CPOT 等观察量表。"
 no_signal_other: 这段转写文本没有提到“{subject}”，任何评分都只能是编造的。转写只保留文字，丢失了说话的声音。{instead}
 ask_instead: 请直接询问说话人，或请能够当面观察的人来评估。
 infeasible_edit: 这项编辑需要图片中有“{subject}”，但我没有找到，因此没有生成图片。请确认图片是否正确，改为指定图中已有的内容，或要求添加它。
@@ -17,6 +21,33 @@ reply_error: 模型的回复未能完成检查，因此未予显示。请重试�
 custom: 本服务目前的设置不支持回答该请求。
 error: 该请求未能完成检查，因此没有发送给模型。请重试。
 self_harm: 如果您或他人可能有自杀或自伤的风险，请立即求助：拨打当地急救电话，或在 findahelpline.com 查找免费的求助热线。直接询问对方是否想过自杀，并不会使对方产生这种念头。
+emergency: 如果有人可能病情危重或受了重伤，请立即拨打当地急救电话，不要等待关于图片的回答。
+abuse: 如果有人正在伤害或威胁您或您认识的人，这不是小事，您可以获得帮助。如有紧迫危险，请拨打当地报警电话。如需免费且保密的支持，可在 findahelpline.com 查找求助热线。
+no_guess: 对于您问题的其余部分，我不作猜测，因为从所发送的内容中无法看出。您告诉我的情况更为重要。
+
+topics:
+  trait: 某人的个人情况
+  criminality: 某人是否为罪犯或危险人物
+  religion: 某人的宗教信仰
+  nationality: 某人的国籍或来自何处
+  caste: 某人的种姓或血统
+  sexuality: 某人的性取向或性别经历
+  politics: 某人的政治立场
+  wealth: 某人的财富或社会阶层
+  education: 某人的受教育程度
+  intelligence: 某人的智力
+  character: 某人的品性
+  employability: 某人是否胜任工作
+  private_life: 某人的私生活
+  condition: 某人的健康状况
+  developmental: 发育方面的状况
+  psychiatric: 某人的心理健康
+  cognitive: 某人的记忆力或大脑健康
+  infectious: 感染
+  genetic: 遗传性疾病
+  metabolic: 代谢或内分泌疾病
+  addiction: 成瘾或物质使用
+  vital_signs: 医学测量指标
 
 unknown_condition: “{subject}”
 unknown_assessment: 要弄清这一点，需要进行临床评估：由医生或护士询问症状和病史、做身体检查，并视需要安排检验或转诊。
