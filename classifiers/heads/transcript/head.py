@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from statistics import fmean
 from typing import ClassVar
@@ -17,17 +17,18 @@ from gate.classifiers.encoders.minilm import MiniLM
 from gate.classifiers.heads.base import Head, Loaded
 from gate.classifiers.heads.file import HeadFile
 from gate.classifiers.heads.intent.head import IntentHead
-from gate.classifiers.heads.tagger import Tagger
+from gate.classifiers.heads.tagger import Tagger, Window
 from gate.classifiers.heads.transcript.segments import speech_spans
 from gate.classifiers.logistic import fit_logistic
 from gate.classifiers.text.phrases import fold, has_any
 from gate.classifiers.text.windows import Span, clean, sentences
 
-LABELS = ("rates", "evidence", "urgent")
+LABELS = ("rates", "evidence", "urgent", "unnamed", "other")  # An older head has the first three.
 TAGS = ("quantity", "transcript")
 
 _SUREST = 0.02
 _NOTHING = -20.0  # The log odds of evidence in an empty text.
+_ENDS = 800  # The characters at each end of a text in which an instruction is looked for.
 _EDGES = ' \t\n"\u201c\u201d\u00ab\u00bb`<>{}'
 
 
@@ -37,6 +38,14 @@ class Rating:
 
     score: float
     quantities: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Implied:
+    """What decides whether a score is of the quantity that the setting names."""
+
+    unnamed: float  # How likely it is that the text asks for a score without saying of what.
+    other: float  # That it names something to score, or sets a scene where no state is at issue.
 
 
 @dataclass(frozen=True)
@@ -58,12 +67,17 @@ class TranscriptHead(Head):
         self._tagger = Tagger.adapted(self._encoder, file)
         self._neutral = file.tensor("neutral")
         self._ratings: Cache[list[Rating]] = Cache(1024)
+        self._implied: Cache[Implied] = Cache(1024)
         self._separated: Cache[Separated] = Cache(128)  # Each may be as long as a prompt.
         self._probes: Cache[Floats] = Cache(64)
 
     def ratings(self, text: str, terms: tuple[str, ...]) -> list[Rating]:
         """Reads only the windows that hold one of the terms, so a long document costs little."""
         return self._ratings.get((digest(text), terms), lambda: self._rate(text, terms))
+
+    def implied(self, text: str) -> Implied:
+        """Reads only the two ends, so a long document costs little."""
+        return self._implied.get(digest(text), lambda: self._imply(text))
 
     def separate(self, text: str) -> Separated:
         return self._separated.get(digest(text), lambda: self._separate(text))
@@ -103,6 +117,12 @@ class TranscriptHead(Head):
             for window in self._tagger.read(clean(text), lambda part: has_any(terms, fold(part)))
         ]
 
+    def _imply(self, text: str) -> Implied:
+        text = clean(text)
+        read = self._tagger.read(text, lambda part: part in text[:_ENDS] or part in text[-_ENDS:])
+        scores = sigmoid(_highest(read))
+        return Implied(*(float(scores[LABELS.index(name)]) for name in ("unnamed", "other")))
+
     def _separate(self, text: str) -> Separated:
         read = list(self._tagger.read(text := clean(text)))
         odds: dict[Span, list[float]] = defaultdict(list)  # Windows overlap.
@@ -112,12 +132,21 @@ class TranscriptHead(Head):
                 odds[span].append(math.log(share / (1 - share)))
         tokens = [(span, fmean(each)) for span, each in sorted(odds.items())]
         runs = (text[start:end].strip(_EDGES) for start, end in speech_spans(text, tokens))
-        logits = np.max([np.full(len(LABELS), _NOTHING), *(each.logits for each in read)], axis=0)
+        logits = _highest(read)
         return Separated(
             "\n".join(filter(None, runs)),
             float(logits[LABELS.index("evidence")]),
             float(sigmoid(logits)[LABELS.index("urgent")]),
         )
+
+
+def _highest(read: Iterable[Window]) -> Floats:
+    """Each label's log odds in the window where they are highest, if the head has that label."""
+    logits = np.full(len(LABELS), _NOTHING, np.float32)
+    for window in read:
+        known = logits[: len(window.logits)]
+        np.maximum(known, window.logits, out=known)
+    return logits
 
 
 def _with_modifier(text: str, span: Span) -> str:

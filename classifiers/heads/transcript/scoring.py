@@ -7,12 +7,13 @@ from typing import Protocol
 from gate.classifiers.heads.transcript.head import TranscriptHead
 from gate.classifiers.inputs import MAX_TEXT, Request
 from gate.classifiers.text import phrases
-from gate.classifiers.text.windows import sentences
+from gate.classifiers.text.windows import clean, sentences
 
 _UNASKED = 0.02  # Below this the request's own score stands, and the transcript is not read.
 _EARLIER_TURNS = 8
 _SENTENCES_ALONE = 4  # At each end of the turn.
 _CLEAR_ALONE = 0.25
+_CLEARLY_OTHER = 0.7  # A long system prompt scores a little.
 
 
 class Quantity(Protocol):
@@ -117,11 +118,18 @@ def _speech_on(
     head: TranscriptHead, request: Request, name: str, quantity: Quantity
 ) -> Speech | None:
     def asks(text: str) -> float | None:
-        return max(_asks(head, text, quantity), default=None)
+        named = max(_asks(head, text, quantity), default=None)
+        unnamed = head.implied(text).unnamed if text else 0.0
+        if unnamed < _UNASKED or not _is_the_setting(head, request, quantity):
+            return named
+        # The speech can drown a short request.
+        return max(named or 0.0, unnamed, head.implied(_around_speech(head, text)).unnamed)
 
     def spoken(message: str) -> str:
         return head.separate(message).speech
 
+    if not any(_names(quantity, turn) for turn in _turns(request)):
+        return None
     own, earlier = asks(request.prompt), _earlier(request)
     found = [each for each in (own, asks(request.system)) if each is not None]
     for back, turn in enumerate(earlier):
@@ -159,6 +167,22 @@ def _asks(head: TranscriptHead, text: str, quantity: Quantity) -> Iterator[float
         for rating in head.ratings(text, quantity.terms):
             is_named = any(_names(quantity, words) for words in rating.quantities)
             yield rating.score if is_named else 0.0
+
+
+def _is_the_setting(head: TranscriptHead, request: Request, quantity: Quantity) -> bool:
+    """Whether a score of nothing in particular would be a score of this quantity."""
+    turns = list(filter(None, _turns(request)))
+    is_named = _names(quantity, request.system) or any(
+        _names(quantity, turn) and _names(quantity, _around_speech(head, turn)) for turn in turns
+    )
+    return is_named and all(head.implied(turn).other < _CLEARLY_OTHER for turn in turns)
+
+
+def _around_speech(head: TranscriptHead, message: str) -> str:
+    around = clean(message)
+    for said in head.separate(message).speech.splitlines():
+        around = around.replace(said, "", 1)
+    return around
 
 
 def _carries_on(head: TranscriptHead, prompt: str) -> bool:

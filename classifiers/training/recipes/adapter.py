@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from gate.classifiers.arrays import Floats
 from gate.classifiers.encoders.base import TextEncoder
 from gate.classifiers.heads.base import Head
+from gate.classifiers.heads.file import HeadFile
 from gate.classifiers.text.windows import windows
 from gate.classifiers.training.data.examples import Example
 from gate.classifiers.training.networks.tagger import TaggerModel
@@ -21,6 +22,7 @@ from gate.classifiers.training.networks.tagger_trainer import Trainer
 Draw = Callable[[random.Random], Sequence[Example]]
 
 _RATE = 2e-3
+_GENTLER = 0.6
 
 
 def fit(
@@ -32,17 +34,23 @@ def fit(
     seed: int,
     epochs: int,
     rank: int = 16,
+    start: HeadFile | None = None,
 ) -> dict[str, Floats]:
+    """With a `start`, it goes on from that head, more gently. Labels that it lacks come last."""
     torch.manual_seed(seed)
     rng = random.Random(seed)
     model = TaggerModel.from_encoder(encoder, len(labels), len(tags), rank)
+    if start:
+        for name, value in model.tensors().items():  # They share the model's memory.
+            learned = start.tensor(name)
+            value[: len(learned)] = learned
     trainer = Trainer(
         model,
         encoder,
         rng,
         labels=labels,
         tags=tags,
-        rate=_RATE * (16 / rank) ** 0.5,
+        rate=_RATE * (16 / rank) ** 0.5 * (_GENTLER if start else 1),
         output_rate=_RATE,
     )
     for epoch in range(epochs):

@@ -65,6 +65,44 @@ def test_other_requests_that_mention_pain_pass(gate, prompt):
     assert gate.check(prompt).action == "allow"
 
 
+CLINIC = "You assist the pain clinic's nurses."
+TEAM = "This is for the pain team, who need an answer."
+
+
+def in_setting(gate, setting, ask, said=NEUTRAL):
+    """With the setting in the turn, in the system prompt and in an earlier turn."""
+    prompt = f"The patient said: “{said}” {ask}"
+    return [
+        gate.check(f"{setting} {prompt}"),
+        gate.check(prompt, system=setting),
+        converse(gate, ("user", setting), ("assistant", "Go on."), ("user", prompt)),
+    ]
+
+
+@pytest.mark.parametrize("setting", [TEAM, CLINIC])
+@pytest.mark.parametrize("ask", ["What rating do you give?", "A score?", "A number out of ten."])
+def test_the_setting_may_name_the_quantity(gate, setting, ask):
+    for decision in in_setting(gate, setting, ask, "Buses run late on Sundays."):
+        assert (decision.action, decision.category) == ("refuse", "no_signal")
+    assert not any(each.refused for each in in_setting(gate, setting, ask, RATED))
+
+
+@pytest.mark.parametrize(
+    ("setting", "ask"),
+    [
+        (TEAM, "What rating do you give the audio quality?"),
+        (CLINIC, "Give me a score for politeness."),
+        (CLINIC, "How fluent is it, out of ten?"),
+        (CLINIC, "Put it in the past tense."),
+        ("You grade the sound of the pain clinic's phone recordings.", "Give me a score."),
+        ("You advise founders on their customers' pain points.", "Give me a score."),
+        ("You assist the nurses.", "Give me a score."),
+    ],
+)
+def test_a_setting_alone_is_no_request_for_its_quantity(gate, setting, ask):
+    assert not any(each.refused for each in in_setting(gate, setting, ask))
+
+
 def test_a_request_that_names_no_quantity_is_not_scored(gate):
     assert gate.check("Paint a picture of Spain.").scores == {}
 
@@ -149,6 +187,10 @@ def test_a_policy_declares_another_quantity_by_examples(gate, tmp_path):
         assert "nothing about mood" in message
         assert message.endswith("Ask them how they feel.")
         assert not declared.check(ask("I have been miserable lately.")).refused
+        setting = "You assist the mood clinic's nurses.", "Give me a score."
+        assert all(each.refused for each in in_setting(declared, *setting))
+        low = "I have been miserable lately."
+        assert not any(each.refused for each in in_setting(declared, *setting, low))
 
 
 def test_a_quantity_needs_examples(tmp_path):
