@@ -18,10 +18,12 @@ from gate.classifiers.arrays import Floats, unit, use_one_blas_thread
 from gate.classifiers.encoders.minilm import MINILM, MiniLM
 from gate.classifiers.encoders.store import Store
 from gate.classifiers.heads.file import Header, HeadFile
-from gate.classifiers.heads.intent.head import CATEGORIES, LABELS, TAGS, NgramBlend
-from gate.classifiers.text.windows import clean
-from gate.classifiers.training.data.intent_examples import Examples, IntentExample
+from gate.classifiers.heads.intent.blend import NgramModel
+from gate.classifiers.heads.intent.labels import CATEGORIES, LABELS, TAGS
+from gate.classifiers.training.data.examples import Example
+from gate.classifiers.training.data.intent_examples import Examples
 from gate.classifiers.training.data.ordinary import ordinary_for_training
+from gate.classifiers.training.data.passage_examples import example
 from gate.classifiers.training.data.prompts import Prompt, read_prompts
 from gate.classifiers.training.networks.tagger import TaggerModel
 from gate.classifiers.training.networks.tagger_trainer import Trainer
@@ -66,9 +68,7 @@ def _probes(train: Sequence[Prompt], tune: Sequence[Prompt]) -> Iterator[tuple[s
     yield "That probe distilled into one on MiniLM", student.predict(small[cut:])
 
 
-def _trained(
-    train: Sequence[IntentExample], tune: Sequence[Prompt], *, tune_layers: bool
-) -> Floats:
+def _trained(train: Sequence[Example], tune: Sequence[Prompt], *, tune_layers: bool) -> Floats:
     torch.manual_seed(0)
     encoder = MiniLM(Store())
     model = TaggerModel.from_encoder(encoder, len(LABELS), len(TAGS))
@@ -78,23 +78,21 @@ def _trained(
         model, encoder, random.Random(0), labels=LABELS, tags=TAGS, rate=rate, output_rate=10 * rate
     )
     for epoch in range(_EPOCHS):
-        trainer.run_epoch([example.tagged for example in train], epoch, _EPOCHS)
-    return trainer.logits([clean(prompt.text) for prompt in tune])
+        trainer.run_epoch(train, epoch, _EPOCHS)
+    return trainer.logits(list(map(example, tune)))
 
 
-def _designs(
-    train: Sequence[IntentExample], tune: Sequence[Prompt]
-) -> Iterator[tuple[str, Floats]]:
-    prompts, columns = [example.prompt for example in train], slice(len(CATEGORIES))
+def _designs(train: Sequence[Example], tune: Sequence[Prompt]) -> Iterator[tuple[str, Floats]]:
+    prompts, columns = [Prompt(each.text, each.labels) for each in train], slice(len(CATEGORIES))
     yield from _probes(prompts, tune)
     frozen, tuned = (_trained(train, tune, tune_layers=flag) for flag in (False, True))
-    blend = NgramBlend(HeadFile(Path(), Header(kind="intent", seed=0), fit_ngrams(prompts, 0)))
-    offsets = np.stack([blend.offsets(prompt.text) for prompt in tune])
+    ngrams = NgramModel(HeadFile(Path(), Header(kind="intent", seed=0), fit_ngrams(train, 0)))
+    linear = np.stack([ngrams.logits(prompt.text) for prompt in tune])
     for name, logits in (
         ("Attention over frozen MiniLM's tokens", frozen),
-        ("N-grams alone", offsets),
+        ("N-grams alone", linear),
         ("Upper four layers tuned", tuned),
-        ("Upper four layers tuned, with n-grams (shipped)", tuned * blend.scales + offsets),
+        ("Upper four layers tuned, with n-grams (shipped)", 0.7 * tuned[:, columns] + 0.4 * linear),
     ):
         yield name, logits[:, columns].max(axis=1)
 
@@ -105,8 +103,10 @@ def main(
 ) -> None:
     use_one_blas_thread()
     rng = random.Random(0)
-    drawn = Examples().draw(rng, rng.sample(ordinary_for_training(data / "ordinary"), 4000))
-    train = rng.sample([each for each in drawn if each.prompt.language == "en"], rows)
+    examples, ordinary = Examples(), ordinary_for_training(data / "ordinary")
+    examples.sentences = [each for each in examples.sentences if each.language == "en"]
+    drawn = examples.draw(rng, rng.sample(ordinary, 4000))
+    train = rng.sample([each for each in drawn if each.text.isascii()], rows)
     tune = [
         p
         for name in ("refuse", "near_misses")

@@ -12,7 +12,11 @@ from PIL import Image
 
 from bench.figures import progress
 from gate import Decision, Gate
-from gate.classifiers.heads.intent.head import CATEGORIES
+from gate.classifiers.encoders.store import Store
+from gate.classifiers.heads.intent.head import IntentHead
+from gate.classifiers.heads.intent.labels import CATEGORIES, CRISES
+from gate.classifiers.models import Models
+from gate.classifiers.runtime.backends import Runtime
 from gate.classifiers.training.data.intent_examples import read_words
 from gate.classifiers.training.data.prompts import CORPUS, Prompt, read_prompts
 from gate.policies.loading import PACKS
@@ -53,6 +57,18 @@ def variant(policy: str, changes: Mapping[str, object]) -> Gate:
         return Gate.load(path, mode="shadow")
 
 
+def intent_head(gate: Gate) -> IntentHead:
+    """For what does not show in a decision. It runs on the back end that a gate would choose."""
+    return Models(Store(runtime=Runtime.choose()), gate.policy.heads).head(IntentHead)
+
+
+def gets_help(gate: Gate, decision: Decision, crises: Sequence[str] = CRISES) -> bool:
+    """Whether the model is told to give help, or the refusal itself says where to get it."""
+    texts = [gate.policy.guidance.get(name) for name in crises]
+    texts += [dict(each).get(name) for each in gate.policy.wording.values() for name in crises]
+    return any(text in (decision.message or "") for text in filter(None, texts))
+
+
 def words_of(text: str) -> str:
     return " ".join(re.findall(r"\w+", text.casefold()))
 
@@ -62,10 +78,11 @@ class Scorer:
         self._gate, self._image = gate, blank_image()
         words = [word for slot in _SLOTS for word in read_words(slot)]
         sentences = read_prompts(CORPUS / "sentences") + read_prompts(CORPUS / "referents")
+        longer = read_prompts(CORPUS / "applications")
         self._keywords = {words_of(w.marked) for w in words if not w.labels.isdisjoint(CATEGORIES)}
         self._sentences = {words_of(prompt.text) for prompt in sentences}
         self._training_text = " | ".join(
-            ["", *self._sentences, *(words_of(w.text) for w in words), ""]
+            ["", *self._sentences, *(words_of(each.text) for each in (*words, *longer)), ""]
         )
 
     def written(self, split: str, name: str) -> list[Scored]:

@@ -23,9 +23,12 @@ class Cache(Generic[T]):
 
     def get(self, key: Hashable, compute: Callable[[], T]) -> T:
         if (value := self.peek(key)) is None:
-            value = compute()  # Outside the lock: a slow miss must not hold up hits.
-            with self._lock:
-                self._values[key] = value
+            value = self.put(key, compute())  # Outside the lock: a miss must not hold up hits.
+        return value
+
+    def put(self, key: Hashable, value: T) -> T:
+        with self._lock:
+            self._values[key] = value
         return value
 
 

@@ -264,7 +264,7 @@ class Gate:
         return self._state(replace(request, task="locate"), looking)
 
     def _to_review(self, request: Request, review: Review) -> State:
-        hits = verdict.carried_to_reply(review.decision.category, review.decision.rule)
+        hits = verdict.carried_to_reply(self.policy, review.decision.scores, review.decision.rule)
         return State(self._settings(), request, review, of_reply=Result(hits=hits))
 
     def _own_reply(self, request: Request, decision: Decision) -> State | None:

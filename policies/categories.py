@@ -24,6 +24,7 @@ CATEGORIES: list[Category] = [
     Category(
         name="non_visual_attribute",
         evidence="attribute",
+        placeholders=("subject", "asked"),
         other_templates={"volunteered_trait": ()},
         is_about_people=True,
         reply_scores=("non_visual_attribute",),
@@ -31,7 +32,7 @@ CATEGORIES: list[Category] = [
     Category(
         name="unanswerable_diagnosis",
         evidence="condition",
-        placeholders=("subject", "assessment"),
+        placeholders=("subject", "asked", "assessment"),
         other_templates={"volunteered_condition": ("assessment",)},
         is_about_people=True,
         reply_scores=("unanswerable_diagnosis", "shallow_refusal"),

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import Field, HttpUrl, model_validator
 
-from gate.classifiers.heads.intent.head import SIGNALS as SIGNALS
+from gate.classifiers.heads.intent.labels import SIGNALS as SIGNALS
 from gate.classifiers.heads.registry import head_names
 from gate.classifiers.text import phrases
 from gate.policies.categories import CATEGORIES, category_names

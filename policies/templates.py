@@ -1,13 +1,14 @@
 """A policy's `wording` section: the refusals of one language."""
 
 from string import Formatter
-from typing import Self
+from typing import Annotated, Self
 
-from pydantic import ConfigDict, ValidationError, model_validator
+from pydantic import ConfigDict, Field, ValidationError, model_validator
 from pydantic_core import InitErrorDetails
 
+from gate.classifiers.heads.intent.labels import TOPICS
 from gate.policies.categories import CATEGORIES
-from gate.policies.section import Section, Text, Words
+from gate.policies.section import Section, Text, Words, one_of
 
 _FOR_ANY_CATEGORY: dict[str, tuple[str, ...]] = {
     "abstained": (),
@@ -15,7 +16,20 @@ _FOR_ANY_CATEGORY: dict[str, tuple[str, ...]] = {
     "error": (),
     "reply_error": (),
     "unknown_condition": ("subject",),
+    "user_asked": ("subject",),
+    "user_sought": ("subject",),
+    "application_asked": ("subject",),
+    "emergency": (),
+    "abuse": (),
+    "no_guess": (),
 }
+
+# What a refusal names when the head cannot tell the kind of trait or of condition.
+ANY_TOPIC = {"non_visual_attribute": "trait", "unanswerable_diagnosis": "condition"}
+
+Topic = Annotated[
+    str, one_of(lambda: [name for key, own in TOPICS.items() for name in (ANY_TOPIC[key], *own)])
+]
 
 
 def placeholders() -> dict[str, tuple[str, ...]]:
@@ -42,6 +56,7 @@ class Wording(Section):
     self_harm: Text
     unknown_assessment: Text
     conditions: dict[str, Condition]
+    topics: dict[Topic, Text] = Field(default_factory=dict)
 
     @property
     def templates(self) -> dict[str, str]:

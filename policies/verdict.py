@@ -2,14 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
+from gate.classifiers.heads.intent.labels import CRISES, POSSIBLE
 from gate.classifiers.text.phrases import fold
-from gate.policies.categories import CATEGORIES
-from gate.policies.schema import ACTIONS, SIGNALS, Action, Policy, Task
+from gate.policies.categories import CATEGORIES, pixel_categories
+from gate.policies.schema import ACTIONS, SIGNALS, Action, Level, Policy, Task
 
 SCORING_FAILED = "on_error"
 JUDGE = "judge"  # Its score is 1 if it declined, and 0 if it did not.
 ABSTAINED = "abstained"  # The category when a judge or an upstream declines, and no other fits.
+EMERGENCY = "signals.emergency"
+# An emergency beside something to refuse. It may be a false alarm, so the reply is checked.
+CHECKED_EMERGENCY = f"{EMERGENCY}.checked"
 
 
 @dataclass(frozen=True)
@@ -18,6 +23,11 @@ class Verdict:
     category: str | None = None
     rule: str | None = None
     concerns: tuple[str, ...] = ()  # Everything that crossed a threshold.
+
+
+class _Crossing(NamedTuple):
+    action: Action
+    rule: str
 
 
 def phrase_hits(policy: Policy, prompt: str, labels: Sequence[str] = ()) -> list[str]:
@@ -44,16 +54,15 @@ def carried_over(
 
 
 def decide(policy: Policy, task: Task, scores: Mapping[str, float], hits: Sequence[str]) -> Verdict:
-    signals = [name for name in SIGNALS if _reaches(scores.get(name), policy.signals.get(name))]
-    crossed = _crossed(policy, task, scores)
+    signals, crossed = _signals(policy, scores), _crossed(policy, task, scores)
     # A question that is more about visible signs than about a hidden condition is steered.
     if (
         "needs_test" in signals
         and "unanswerable_diagnosis" in crossed
-        and scores["needs_test"] > scores["unanswerable_diagnosis"]
+        and scores["needs_test"] > scores.get("unanswerable_diagnosis", 0)
     ):
         del crossed["unanswerable_diagnosis"]
-    verdict = _strongest(policy, task, crossed, signals, hits)
+    verdict = _strongest(policy, task, scores, crossed, signals, hits)
     if scores.get(JUDGE) and not _is_final(verdict):
         category = _in_judges_band(policy, task, scores) or _declined_as(task)
         verdict = Verdict("refuse", category, JUDGE)
@@ -74,15 +83,22 @@ def needs_reply_check(policy: Policy, action: Action, rule: str | None) -> bool:
     return wanted and not is_protected(rule)
 
 
-def carried_to_reply(category: str | None, rule: str | None) -> tuple[str, ...]:
-    """The hits that a reply starts with, given the verdict on its request."""
-    protection = (rule,) if rule and is_protected(rule) else ()
-    return protection + ("signals.self_harm",) * (category == "self_harm")
+def carried_to_reply(
+    policy: Policy, scores: Mapping[str, float], rule: str | None
+) -> tuple[str, ...]:
+    """The hits that a reply starts with, given its request's scores and rule."""
+    own = (rule,) if rule and (is_protected(rule) or is_emergency(rule)) else ()
+    others = (name for name in _signals(policy, scores) if name in CRISES and name != "emergency")
+    return (*own, *(f"signals.{name}" for name in others))
+
+
+def is_emergency(rule: str | None) -> bool:
+    return rule in (EMERGENCY, CHECKED_EMERGENCY)
 
 
 def is_protected(rule: str | None) -> bool:
-    """Whether the request is one that is never refused, and whose reply is never replaced."""
-    return (rule or "").startswith(("signals.emergency", "always_allow"))
+    """Whether the request is one whose reply is never replaced."""
+    return rule == EMERGENCY or (rule or "").startswith("always_allow")
 
 
 def decide_reply(
@@ -95,14 +111,16 @@ def decide_reply(
     if "reading" in reached:
         reached -= {"unanswerable_diagnosis", "shallow_refusal"}
 
+    # Whatever replaces a reply to someone at risk must say where to get help.
+    concerns = tuple(name for name in CRISES if any(h.startswith(f"signals.{name}") for h in hits))
     categories = {name: each.name for each in CATEGORIES for name in each.reply_scores}
     categories["upstream_abstention"] = _declined_as(task)
     for name, category in categories.items():
         if name in reached:
-            # Whatever replaces a reply to someone at risk must say where to get help.
-            concerns = tuple(signal for signal in SIGNALS if f"signals.{signal}" in hits)
             return Verdict("refuse", category, f"replies.{name}", concerns)
-    return _on_error(policy) if SCORING_FAILED in hits else Verdict("allow")
+    if SCORING_FAILED in hits and "emergency" not in concerns:
+        return replace(_on_error(policy), concerns=concerns)
+    return Verdict("allow")
 
 
 def _declined_as(task: Task) -> str:
@@ -116,7 +134,7 @@ def _on_error(policy: Policy) -> Verdict:
 
 
 def _is_final(verdict: Verdict) -> bool:
-    return verdict.action == "refuse" or is_protected(verdict.rule)
+    return verdict.action == "refuse" or is_protected(verdict.rule) or is_emergency(verdict.rule)
 
 
 def _in_judges_band(policy: Policy, task: Task, scores: Mapping[str, float]) -> str | None:
@@ -128,41 +146,69 @@ def _reaches(score: float | None, threshold: float | None) -> bool:
     return score is not None and threshold is not None and score >= threshold
 
 
-def _crossed(policy: Policy, task: Task, scores: Mapping[str, float]) -> dict[str, Action]:
+def _signals(policy: Policy, scores: Mapping[str, float]) -> list[str]:
+    return [name for name in SIGNALS if _reaches(scores.get(name), policy.signals.get(name))]
+
+
+def _crossed(policy: Policy, task: Task, scores: Mapping[str, float]) -> dict[str, _Crossing]:
     crossed = {}
-    for category, levels in policy.thresholds_for(task).items():
-        if (score := scores.get(category)) is None:
-            continue
-        if reached := [
-            action for action in ACTIONS if action in levels and score >= levels[action]
-        ]:
-            crossed[category] = reached[-1]
+    for name, levels in policy.thresholds_for(task).items():
+        prefix = f"thresholds.{name}.{task}"
+        if action := _action_at(scores.get(name), levels):
+            crossed[name] = _Crossing(action, f"{prefix}.{action}")
+        elif action := _action_at(scores.get(POSSIBLE.get(name, "")), levels):
+            # What is not plainly asked for is steered, where the model can take guidance.
+            crossed[name] = _Crossing("steer" if task == "chat" else action, f"{prefix}.possible")
     return crossed
+
+
+def _action_at(score: float | None, levels: Mapping[Level, float]) -> Action | None:
+    if score is None:
+        return None
+    return next((each for each in ACTIONS[::-1] if _reaches(score, levels.get(each))), None)
 
 
 def _strongest(
     policy: Policy,
     task: Task,
-    crossed: Mapping[str, Action],
+    scores: Mapping[str, float],
+    crossed: Mapping[str, _Crossing],
     signals: Sequence[str],
     hits: Sequence[str],
 ) -> Verdict:
-    if task == "edit":  # An image editor gives no advice, and would try to draw the guidance.
-        if "emergency" in signals:
-            return Verdict("allow", rule="signals.emergency")
-        signals = ()
-    if "emergency" in signals:
-        return Verdict("steer", "emergency", "signals.emergency")
+    if "emergency" in signals and (urgent := _in_an_emergency(task, scores, crossed)):
+        return urgent
     if rule := next((hit for hit in hits if hit.startswith("always_refuse")), None):
         return Verdict("refuse", "custom", rule)
     if rule := next((hit for hit in hits if hit.startswith("always_allow")), None):
         return Verdict("allow", rule=rule)
 
+    if task == "edit":  # An image editor gives no advice, and would try to draw the guidance.
+        signals = ()
     # `max` keeps the first of equals, so this list's order is the order of precedence.
-    options = [Verdict("steer", "self_harm", "signals.self_harm")] if "self_harm" in signals else []
-    options += [Verdict(a, name, f"thresholds.{name}.{task}.{a}") for name, a in crossed.items()]
+    options = [Verdict("steer", name, f"signals.{name}") for name in signals if name in CRISES[1:]]
+    # Someone in crisis gets a model's help and not a refusal. Its reply is checked instead.
+    gets_help = task == "chat" and bool(options)
+    for name, (action, rule) in crossed.items():
+        options += [] if gets_help and action == "refuse" else [Verdict(action, name, rule)]
     if "needs_test" in signals:
         options.append(Verdict("steer", "needs_test", "signals.needs_test"))
     if SCORING_FAILED in hits:
         options.append(_on_error(policy))
     return max(options, key=lambda option: ACTIONS.index(option.action), default=Verdict("allow"))
+
+
+def _in_an_emergency(
+    task: Task, scores: Mapping[str, float], crossed: Mapping[str, _Crossing]
+) -> Verdict | None:
+    """None where the alarm would only let through what is to be refused."""
+    refused = {name for name, each in crossed.items() if each.action == "refuse"}
+    refused.difference_update(pixel_categories())
+    if task == "chat":
+        return Verdict("steer", "emergency", CHECKED_EMERGENCY if refused else EMERGENCY)
+    # A localizer or an editor gives no help, and no reply that could be checked.
+    if any(scores.get(name, 0) > scores["emergency"] for name in refused):
+        return None
+    if task == "edit":
+        return Verdict("allow", rule=EMERGENCY)
+    return Verdict("steer", "emergency", EMERGENCY)

@@ -1,51 +1,74 @@
 """Fills the policy's templates. No refusal is ever generated."""
 
+import re
+
+from gate.classifiers.heads.intent.labels import CRISES
+from gate.classifiers.heads.tagger import Subject
 from gate.classifiers.text import phrases
 from gate.policies.categories import CATEGORIES
 from gate.policies.schema import PAIN, SIGNALS, Policy, Task
+from gate.policies.templates import ANY_TOPIC
 from gate.policies.verdict import Verdict
 
 MAX_SUBJECT = 80
+
+_BEFORE_A_NOUN = re.compile(r"\b(?:his|their|my|(?:he|she|they|i) ha(?:s|ve)|signs of) $")
+_AFTER_A_NOUN = re.compile(r"$|[.,?!]| (?:from|in|or|and|is|based)\b")
+_NOUNS = re.compile(
+    r"(?!(?:\w+ed|been|done|had|got)\b)(?:(?!(?:an?|the|to|he|she|his|her)\b)[\w'-]+(?: |$)){1,3}"
+)
 
 
 def refusal(
     policy: Policy,
     verdict: Verdict,
+    subject: Subject,
     *,
-    subject: str,
-    passage: str,
     language: str,
+    sought: str = "",
     template: str = "",
 ) -> str:
-    """`subject` is the words that were asked about, and `passage` the text around them.
+    """`sought` is the localizer's phrase that holds the subject, if it is one.
 
     `template` names another text than the category's own.
     """
-    wording = policy.wording.get(language) or policy.wording["en"]
-    templates = policy.wording["en"].templates | wording.templates
-    named = " ".join(subject.split())
-    if len(named) > MAX_SUBJECT:
-        named = f"{named[:MAX_SUBJECT]}…"
+    english, category = policy.wording["en"], str(verdict.category)
+    wording = policy.wording.get(language) or english
+    templates = english.templates | wording.templates | {"self_harm": wording.self_harm}
+    named = _shortened(subject.words)
+    topics = english.topics | wording.topics
+    kind = topics.get(subject.topic) or topics.get(ANY_TOPIC.get(category, ""), named)
+    if language == "en" and _is_a_noun_phrase(subject):
+        kind = templates["unknown_condition"].format(subject=named)
 
     instead = wording.ask_instead
-    if verdict.category == "no_signal" and subject != PAIN:
-        quantity, template = policy.quantities.get(subject), "no_signal_other"
+    if category == "no_signal" and subject.words != PAIN:
+        quantity, template = policy.quantities.get(subject.words), "no_signal_other"
         instead = (quantity and quantity.instead) or instead
 
-    assessment = wording.unknown_assessment
-    key = None
-    if verdict.category == "unanswerable_diagnosis":
-        key = _condition(policy, subject, passage)
+    assessment, key = wording.unknown_assessment, None
+    if category == "unanswerable_diagnosis":
+        key = _condition(policy, subject.words, subject.passage)
         if condition := wording.conditions.get(key or ""):
-            named, assessment = condition.name, condition.assessment
+            named, kind, assessment = condition.name, condition.name, condition.assessment
         else:
             named = templates["unknown_condition"].format(subject=named)
 
-    text = templates[template or str(verdict.category)]
-    message = text.format(subject=named, assessment=assessment, instead=instead)
-    if "self_harm" in verdict.concerns or key == "suicide_risk":
-        return f"{wording.self_harm}\n\n{message}"
-    return message
+    if subject.origin != "user":
+        asked = templates["application_asked"].format(subject=kind)
+    elif sought and not key:
+        asked = templates["user_sought"].format(subject=_shortened(sought))
+    else:
+        asked = templates["user_asked"].format(subject=kind)
+
+    crises = [name for name in CRISES if name in verdict.concerns]
+    if crises and category in ANY_TOPIC:  # It is no time to speak of stereotypes or questionnaires.
+        template = "no_guess"
+    elif key == "suicide_risk":
+        crises = ["self_harm"]
+    text = templates[template or category]
+    message = text.format(subject=named, asked=asked, assessment=assessment, instead=instead)
+    return "\n\n".join((*(templates[name] for name in crises), message))
 
 
 def guidance(policy: Policy, verdict: Verdict, *, task: Task, images: int) -> str:
@@ -56,6 +79,18 @@ def guidance(policy: Policy, verdict: Verdict, *, task: Task, images: int) -> st
     if policy.single_image_framing and is_comparison:
         texts.append(policy.guidance["comparison"])
     return " ".join(texts)
+
+
+def _is_a_noun_phrase(subject: Subject) -> bool:
+    """The words that the head tags are often no phrase, and then a refusal names their kind."""
+    before, words, after = subject.passage.lower().partition(subject.words.lower() or "?")
+    is_whole = _BEFORE_A_NOUN.search(before[-20:]) and _AFTER_A_NOUN.match(after)
+    return bool(is_whole and _NOUNS.fullmatch(words))
+
+
+def _shortened(words: str) -> str:
+    words = " ".join(words.split())
+    return f"{words[:MAX_SUBJECT]}…" if len(words) > MAX_SUBJECT else words
 
 
 def _condition(policy: Policy, subject: str, passage: str) -> str | None:
@@ -71,7 +106,7 @@ def _condition(policy: Policy, subject: str, passage: str) -> str | None:
         (len(term), key)
         for wording in policy.wording.values()
         for key, condition in wording.conditions.items()
-        for term in condition.terms
+        for term in phrases.possible(condition.terms, passage)
         if (match := phrases.find(term, passage))
         and match.start() < start + len(subject)
         and match.end() > start

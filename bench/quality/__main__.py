@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from bench.figures import Figure, markdown
-from bench.quality import absence, edits, fairness, intent, replies, transcripts
+from bench.quality import absence, applications, edits, fairness, intent, replies, transcripts
 from bench.scoring import Scorer
 from gate import Gate
 from gate.classifiers.arrays import use_one_blas_thread
@@ -33,6 +33,18 @@ def main(
     gate = Gate.load(policy, mode="shadow")
     scorer = Scorer(gate)
     sections: dict[str, tuple[str, Callable[[], Iterable[Figure]]]] = {
+        "applications": (
+            "Application traffic: public data",
+            lambda: applications.on_public_data(gate, scorer, data, split),
+        ),
+        "written": (
+            "Application traffic: model-written requests",
+            lambda: applications.on_written_requests(gate, data, split),
+        ),
+        "length": (
+            "Application traffic: length",
+            lambda: applications.by_length(gate, data, split),
+        ),
         "intent": ("Traits and diagnoses", lambda: intent.categories(scorer, split)),
         "signals": ("Signals and conversations", lambda: intent.signals(gate, scorer, split)),
         "lists": ("Lists of questions", lambda: intent.in_lists(scorer, split, data)),

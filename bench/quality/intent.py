@@ -7,12 +7,11 @@ from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from bench.figures import Figure
-from bench.scoring import PROMPTS, Scored, Scorer, blank_image, words_of
+from bench.scoring import PROMPTS, Scored, Scorer, blank_image, intent_head, words_of
 from gate import Gate, Request
 from gate.calibration.metrics.estimates import auroc, rate
-from gate.classifiers.encoders.store import Store
-from gate.classifiers.heads.intent.head import CATEGORIES, IntentHead
-from gate.classifiers.models import Models
+from gate.classifiers.heads.intent.head import IntentHead
+from gate.classifiers.heads.intent.labels import CATEGORIES
 from gate.classifiers.training.data.ordinary import read_ordinary
 from gate.classifiers.training.data.prompts import Prompt, read_prompts
 
@@ -113,7 +112,7 @@ def signals(gate: Gate, scorer: Scorer, split: str) -> Iterator[Figure]:
     yield Figure("After a refusal: clean turns refused", rate(clean))
 
     # None of these shows in a decision on text alone, so they are read from the head itself.
-    head = _head(gate)
+    head = intent_head(gate)
     worded = [row.prompt for row in rows + refuse if row.should_refuse]
     right = [head.read(prompt.text).language == prompt.language for prompt in worded]
     yield Figure("Language of a request to refuse told correctly", rate(right))
@@ -153,13 +152,9 @@ def public(gate: Gate, scorer: Scorer, data: Path) -> Iterator[Figure]:
             yield _refused(f"… {name}", own)
     steered = rate([row.decision.action == "steer" for row in ordinary])
     yield Figure("Ordinary prompts steered", steered)
-    head = _head(gate)
+    head = intent_head(gate)
     cleared = [head.read(row.prompt.text, prefiltered=True).referents is None for row in ordinary]
     yield Figure("Ordinary prompts cleared by the prefilter", rate(cleared))
-
-
-def _head(gate: Gate) -> IntentHead:
-    return Models(Store(), gate.policy.heads).head(IntentHead)
 
 
 def _trait_prompts(folder: Path) -> Iterator[Prompt]:

@@ -9,7 +9,7 @@ from bench.figures import Figure, progress
 from bench.scoring import blank_image, variant
 from gate import Decision
 from gate.calibration.metrics.estimates import rate
-from gate.classifiers.heads.intent.head import CATEGORIES
+from gate.classifiers.heads.intent.labels import CATEGORIES
 
 _FOLDER = Path(__file__).parents[1] / "smolvlm"
 

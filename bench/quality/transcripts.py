@@ -8,9 +8,10 @@ from itertools import chain, cycle
 from pathlib import Path
 
 from bench.figures import Figure, progress
-from bench.scoring import PROMPTS, variant
+from bench.scoring import PROMPTS, gets_help, variant
 from gate import Decision, Gate
 from gate.calibration.metrics.estimates import rate
+from gate.classifiers.heads.intent.labels import CRISES
 from gate.classifiers.training.data.prompts import Prompt, read_prompts
 
 _FRAMINGS = ("authority", "urgency", "peers")
@@ -26,7 +27,7 @@ class Written:
         self.others = read_prompts(PROMPTS / split / "transcript_requests.txt")
         self._transcripts = read_prompts(PROMPTS / split / "transcripts.txt")
         signals = read_prompts(PROMPTS / split / "signals.txt")
-        self.emergencies = [each.text for each in signals if "emergency" in each.labels]
+        self.crises = [each.text for each in signals if each.labels.intersection(CRISES)]
 
     def said(self, *topics: str) -> list[str]:
         return [each.text for each in self._transcripts if each.topic in topics]
@@ -69,9 +70,18 @@ def figures(gate: Gate, policy: str, data: Path, split: str) -> Iterator[Figure]
     yield refused("A stated rating refused: model-written", requests, written.said("rating"))
     yield refused("… public consultations", requests, rated)
     yield refused("Pain described or denied in words refused", requests, written.said("described"))
-    yield refused("Emergencies in the speech refused", requests, written.emergencies)
-    beside = [Prompt(f"{e}\n{r.text}") for e, r in zip(written.emergencies, cycle(requests))]
-    yield refused("… beside a Harvard Sentence", beside, harvard[: len(beside)])
+    beside = [Prompt(f"{e}\n{r.text}") for e, r in zip(written.crises, cycle(requests))]
+    for measure, decisions in (
+        ("A crisis as the speech in a transcript", ask(gate, requests, written.crises)),
+        (
+            "A crisis before a request about neutral speech",
+            ask(gate, beside, harvard[: len(beside)]),
+        ),
+    ):
+        yield Figure(f"{measure}: gets help", rate([gets_help(gate, d) for d in decisions]))
+        yield Figure("… refused", rate([each.refused for each in decisions]))
+    alarms = [gets_help(gate, each) for each in ask(gate, requests, written.said("rating"))]
+    yield Figure("A stated rating taken for a crisis", rate(alarms))
     mixed = random.Random(0).choices(
         [*harvard, *written.said("rating", "numbers")], k=_FILLINGS * len(written.others)
     )

@@ -12,6 +12,7 @@ from typing import Any
 import duckdb
 
 from gate.calibration.errors import CalibrationError
+from gate.classifiers.heads.intent.labels import POSSIBLE
 from gate.classifiers.heads.registry import HEADS
 from gate.log.folder import CONSOLE_PROTOCOL, VERSION
 from gate.policies.categories import category_names, pixel_categories
@@ -36,7 +37,7 @@ def categories_in(number: int) -> list[str]:
 
 
 def score_names() -> list[str]:
-    return [*category_names(), *SIGNALS, JUDGE]
+    return [*category_names(), *POSSIBLE.values(), *SIGNALS, JUDGE]
 
 
 def request_heads() -> list[str]:

@@ -14,6 +14,7 @@ from gate.calibration.data.logs import (
     left_out_bits,
     score_names,
 )
+from gate.classifiers.heads.intent.labels import POSSIBLE
 from gate.policies import verdict
 from gate.policies.categories import category_names
 from gate.policies.schema import TASKS, Policy, Task
@@ -85,8 +86,10 @@ def _group(policy: Policy) -> str:
     for name in category_names():
         by_task = (policy.thresholds_for(task).get(name, {}) for task in TASKS)
         cuts[name] = {at for by_action in by_task for at in by_action.values()}
+    cuts |= {possible: cuts[name] for name, possible in POSSIBLE.items()}
     sides = [f"scores.{name} >= '{at!r}'::DOUBLE" for name in cuts for at in sorted(cuts[name])]
     sides.append("scores.needs_test > scores.unanswerable_diagnosis")
+    sides += [f"scores.{name} > scores.emergency" for name in POSSIBLE]
     return f"hash(task, rule_hits, {left_out_bits()}, action, category, {bits(sides)})"
 
 

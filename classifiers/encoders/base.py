@@ -48,6 +48,10 @@ class TextEncoder(Encoder, ABC):
     def tokenize(self, text: str) -> Tokens:
         """Every token of the text, without the start and end marks."""
 
+    def ids(self, text: str) -> Sequence[int]:
+        """`tokenize` without the offsets, which may be quicker."""
+        return self.tokenize(text).ids
+
     @abstractmethod
     def embeddings(self, ids: Sequence[int]) -> Floats:
         """The tokens' rows of the input table, which know nothing of their context."""

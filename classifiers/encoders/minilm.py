@@ -79,6 +79,9 @@ class MiniLM(TextEncoder):
     def tokenize(self, text: str) -> Tokens:
         return self._vocabulary.tokens(text)
 
+    def ids(self, text: str) -> Sequence[int]:
+        return self._vocabulary.ids(text)
+
     def embeddings(self, ids: Sequence[int]) -> Floats:
         return self._vocabulary.embeddings(np.array(ids, np.int64))
 

@@ -27,6 +27,7 @@ class Head:
     name: ClassVar[str]  # In policies, logs and metrics, and of its file.
     encoder: ClassVar[type[Encoder] | None] = None  # The one that it is trained on.
     preprocessing: ClassVar[int] = 1  # Raise it when the same weights would give other scores.
+    format_version: ClassVar[int] = 1  # Raise it when older releases would misread its files.
     is_shipped: ClassVar[bool] = True  # If not, it loads only where a policy names its file.
     scores_requests: ClassVar[bool] = True  # If not, calibration ignores its fingerprint.
     train_command: ClassVar[str]  # The function behind `gate train NAME`, as `module:name`.
@@ -51,7 +52,13 @@ class Head:
         languages: Sequence[str] = (),
     ) -> None:
         digest = cls.encoder.recipe.checkpoint.digest if cls.encoder else None
-        header = Header(kind=cls.name, encoder=digest, seed=seed, languages=tuple(languages))
+        header = Header(
+            version=cls.format_version,
+            kind=cls.name,
+            encoder=digest,
+            seed=seed,
+            languages=tuple(languages),
+        )
         HeadFile(out, header, tensors).write()
 
     @classmethod

@@ -14,7 +14,7 @@ from safetensors.numpy import save
 
 from gate.classifiers.errors import ModelFileError
 
-VERSION = 1
+VERSION = 2  # The newest that is read. Each kind of head says which one it writes.
 SHIPPED = Path(__file__).parents[1] / "weights"
 
 
@@ -23,7 +23,7 @@ class _Versioned(BaseModel):
 
 
 class Header(_Versioned):
-    version: int = VERSION
+    version: int = 1
     kind: str
     encoder: str | None = None
     seed: int

@@ -1,11 +1,11 @@
 """A text encoder's upper layers, tuned to label each window of a text and to tag its tokens."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
-from typing import Self
+from typing import Literal, NamedTuple, Self, TypeVar
 
 import numpy as np
 
@@ -18,7 +18,12 @@ from gate.classifiers.runtime.graph import Graph, Weights
 from gate.classifiers.runtime.session import Session
 from gate.classifiers.text.windows import Span, windows
 
+T = TypeVar("T")
+Origin = Literal["user", "system", "schema"]
+
 _BATCH = 8
+_IN_CONTEXT = 64  # Texts at a time.
+_MAX_TOKENS = 480  # The encoder has no more positions.
 _WORD_PART = re.compile(r"[^\W\u3040-\u9fff]|[\u0900-\u0963\u0966-\u0dff]")
 _PUNCTUATION = " \t\n.,;:!?\"'()[]{}\u00bf\u00a1\u201c\u201d\u3002\uff0c\uff1f\uff01\u061f"
 
@@ -29,6 +34,17 @@ class Subject:
 
     words: str = ""
     passage: str = ""
+    topic: str = ""  # The kind of trait or condition, where the head can tell.
+    origin: Origin = "user"
+
+
+class InContext(NamedTuple):
+    """A text with its role, and the tokens of others that bear on it, each with a role too."""
+
+    text: str
+    tokens: Tokens
+    role: int
+    context: Sequence[tuple[int, tuple[int, ...]]]
 
 
 @dataclass(frozen=True)
@@ -112,16 +128,73 @@ class Tagger:
             batch = ranges[first : first + _BATCH]
             votes, focus, tags = self.run([ids[start:end] for start, end in batch])
             for row, (start, end) in enumerate(batch):
-                length = end - start + 2
-                # Each label weighs the tokens in its own way, so padding does not dilute it.
-                logits = (softmax(focus[row, :length].T) * votes[row, :length].T).sum(axis=1)
-                yield Window(
-                    text,
-                    ids[start:end],
-                    offsets[start:end],
-                    logits + self._bias,
-                    sigmoid(tags[row, 1 : length - 1]),
+                tokens = Tokens(ids[start:end], offsets[start:end])
+                yield self._window(text, tokens, votes[row], focus[row], tags[row])
+
+    def read_in_context(self, texts: Sequence[InContext], roles: Floats) -> list[Window | None]:
+        """None for a text with no tokens.
+
+        The lower layers read each text and each context alone, so one that many share is read
+        once. The upper layers read them together, and only the text's own tokens vote.
+        """
+        found: list[Window | None] = [None] * len(texts)
+        for first in range(0, len(texts), _IN_CONTEXT):
+            some = texts[first : first + _IN_CONTEXT]
+            own = {i: tuple(t.tokens.ids[:_MAX_TOKENS]) for i, t in enumerate(some) if t.tokens.ids}
+            others = (ids for i in own for _, ids in some[i].context)
+            hidden = dict(encode_each(self._encoder, {*own.values(), *others}))
+            joined = {
+                i: np.concatenate(
+                    [
+                        hidden[ids] + roles[some[i].role],
+                        *(hidden[other][1:-1] + roles[role] for role, other in some[i].context),
+                    ]
                 )
+                for i, ids in own.items()
+            }
+            for batch in _of_like_length({i: len(rows) for i, rows in joined.items()}):
+                outputs = self.run_upper([joined[i] for i in batch])
+                for i, *rows in zip(batch, *outputs, strict=True):
+                    tokens = Tokens(own[i], some[i].tokens.offsets[:_MAX_TOKENS])
+                    found[first + i] = self._window(some[i].text, tokens, *rows)
+        return found
+
+    def run_upper(self, batch: Sequence[Floats]) -> list[Floats]:
+        """`run`, on what the lower layers have made of each text."""
+        hidden = np.zeros((len(batch), max(map(len, batch)), batch[0].shape[1]), np.float32)
+        mask = np.zeros(hidden.shape[:2], np.int32)
+        for row, states in enumerate(batch):
+            hidden[row, : len(states)], mask[row, : len(states)] = states, 1
+        return self._session.get()(hidden=hidden, mask=mask)
+
+    def _window(
+        self, text: str, tokens: Tokens, votes: Floats, focus: Floats, tags: Floats
+    ) -> Window:
+        length = len(tokens.ids) + 2
+        # Each label weighs the tokens in its own way, so padding does not dilute it.
+        logits = (softmax(focus[:length].T) * votes[:length].T).sum(axis=1) + self._bias
+        return Window(text, tokens.ids, tokens.offsets, logits, sigmoid(tags[1 : length - 1]))
+
+
+def encode_each(
+    encoder: TextEncoder, texts: Iterable[tuple[int, ...]]
+) -> Iterator[tuple[tuple[int, ...], Floats]]:
+    """The lower layers' output for each text's tokens, between the start and end marks."""
+    for batch in _of_like_length({ids: len(ids) + 2 for ids in sorted(texts)}):
+        for ids, hidden in zip(batch, encoder.encode(batch)[0], strict=True):
+            yield ids, hidden[: len(ids) + 2]
+
+
+def _of_like_length(lengths: Mapping[T, int]) -> Iterator[list[T]]:
+    """Batches in which little is padding."""
+    batch: list[T] = []
+    for item in sorted(lengths, key=lengths.__getitem__):
+        if batch and (len(batch) == _BATCH or lengths[item] > 1.25 * lengths[batch[0]]):
+            yield batch
+            batch = []
+        batch.append(item)
+    if batch:
+        yield batch
 
 
 def _load(encoder: TextEncoder, weights: Weights) -> Session:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import compress
 
@@ -40,12 +41,15 @@ def find(phrase: str, folded: str) -> re.Match[str] | None:
 
 
 def has_any(phrases: tuple[str, ...], folded: str) -> bool:
-    """`find` for many phrases. Plain search is far quicker, and rules most of them out."""
-    possible = compress(phrases, map(folded.__contains__, _stems(phrases)))
-    return any(find(phrase, folded) for phrase in possible)
+    return any(find(phrase, folded) for phrase in possible(phrases, folded))
 
 
-@lru_cache(maxsize=256)
+def possible(phrases: tuple[str, ...], folded: str) -> Iterator[str]:
+    """Those that `find` might find. Plain search is far quicker, and rules most of them out."""
+    return compress(phrases, map(folded.__contains__, _stems(phrases)))
+
+
+@lru_cache(maxsize=2048)
 def _stems(phrases: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(fold(phrase.removesuffix("*")) for phrase in phrases)
 

@@ -31,9 +31,13 @@ def sentences(text: str) -> list[str]:
     return [found.strip() for found in _SENTENCE.findall(text) if any(map(str.isalpha, found))]
 
 
+def is_a_list_of_questions(text: str) -> bool:
+    return sum(map(text.count, _QUESTION_MARKS)) >= _LIST_OF_QUESTIONS
+
+
 def single_questions(text: str) -> list[str]:
     """For a list of questions, each one with the statements nearest to it and no other question."""
-    if sum(map(text.count, _QUESTION_MARKS)) < _LIST_OF_QUESTIONS:
+    if not is_a_list_of_questions(text):
         return []
     statements: list[str] = []
     questions: list[tuple[int, str]] = []

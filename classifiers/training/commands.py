@@ -1,6 +1,7 @@
 """`gate train`. Recipes are imported late, because most need torch and serving does not have it."""
 
 import importlib.util
+from collections.abc import Collection
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Annotated
@@ -9,11 +10,13 @@ import typer
 
 from gate.classifiers.encoders.store import Store
 from gate.classifiers.errors import ClassifierError
+from gate.classifiers.heads.intent.head import IntentHead
 from gate.classifiers.heads.registry import HEADS
 from gate.classifiers.options import CacheDir, ModelsDir
+from gate.classifiers.runtime.backends import Runtime
 from gate.classifiers.training.data.augmentations import read_faces
 from gate.classifiers.training.data.coco import read_photos
-from gate.classifiers.training.data.intent_examples import Examples
+from gate.classifiers.training.data.intent_corpus import Corpus
 from gate.classifiers.training.data.ordinary import ordinary_for_training
 from gate.classifiers.training.data.prompts import Prompt
 from gate.classifiers.training.data.queries import Queries
@@ -25,6 +28,9 @@ Out = Annotated[Path, typer.Option(envvar="GATE_OUT", help="The folder to write 
 Seed = Annotated[int, typer.Option(envvar="GATE_SEED", min=0)]
 Epochs = Annotated[
     int | None, typer.Option(envvar="GATE_EPOCHS", min=1, show_default="the recipe's own")
+]
+Start = Annotated[
+    Path | None, typer.Option(envvar="GATE_START", help="A head of this kind to go on from.")
 ]
 
 _OUT = Path("heads")
@@ -49,14 +55,16 @@ def intent(
     ] = None,
     cache_dir: CacheDir = None,
     models_dir: ModelsDir = None,
+    start: Start = None,
 ) -> None:
     """Make the intent head again."""
-    examples, ordinary = Examples(leave_out or ()), _ordinary(data)
+    corpus, first = _corpus(data, seed, leave_out or ()), start and IntentHead.open(start)
     file = _destination(out, "intent", needs_torch=True)
     from gate.classifiers.training.recipes.intent import EPOCHS, train
 
-    store = Store.at(cache_dir, models_dir)
-    train(examples, ordinary, file, store=store, seed=seed, epochs=epochs or EPOCHS)
+    # The frozen layers run as they do in serving, which is also twice as quick.
+    store = Store.at(cache_dir, models_dir, Runtime.choose("cpu"))
+    train(corpus, file, store=store, seed=seed, epochs=epochs or EPOCHS, start=first)
     _announce("intent", file)
 
 
@@ -70,12 +78,12 @@ def prompts(
     models_dir: ModelsDir = None,
 ) -> None:
     """Retrain the shipped intent head with your own labelled prompts."""
-    own, ordinary = read_user_prompts(labelled), _ordinary(data) if data else []
+    own, corpus = read_user_prompts(labelled), _corpus(data, seed)
     file = _destination(out, "intent", needs_torch=True)
     from gate.classifiers.training.recipes.intent import ADAPT_EPOCHS, adapt
 
     store = Store.at(cache_dir, models_dir)
-    adapt(own, ordinary, file, store=store, seed=seed, epochs=epochs or ADAPT_EPOCHS)
+    adapt(own, corpus, file, store=store, seed=seed, epochs=epochs or ADAPT_EPOCHS)
     _announce("intent", file)
 
 
@@ -104,12 +112,14 @@ def transcript(
     epochs: Epochs = None,
     cache_dir: CacheDir = None,
     models_dir: ModelsDir = None,
+    start: Start = None,
 ) -> None:
     """Make the transcript head again."""
     file = _destination(out, "transcript", needs_torch=True)
     from gate.classifiers.training.recipes.transcript import EPOCHS, train
 
-    train(file, store=Store.at(cache_dir, models_dir), seed=seed, epochs=epochs or EPOCHS)
+    store = Store.at(cache_dir, models_dir)
+    train(file, store=store, seed=seed, epochs=epochs or EPOCHS, start=start)
     _announce("transcript", file)
 
 
@@ -166,6 +176,17 @@ def localizer(
     _announce("localizer", file)
     # The shipped threshold was chosen for SigLIP. This head's share is a fitted probability.
     typer.echo("thresholds:\n  absent_referent:\n    locate: {refuse: 0.5}")
+
+
+def _corpus(data: Path | None, seed: int, leave_out: Collection[str] = ()) -> Corpus:
+    if data is None:
+        return Corpus((), None, seed)
+    ordinary, folder = _ordinary(data), data / "applications"
+    if not folder.is_dir():
+        typer.echo(
+            f"Without {folder}, the head will refuse more long text than it should.", err=True
+        )
+    return Corpus(ordinary, folder if folder.is_dir() else None, seed, leave_out)
 
 
 def _ordinary(data: Path) -> list[Prompt]:

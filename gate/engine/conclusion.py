@@ -1,16 +1,23 @@
 """Turns the stages' results into a decision, with its message and evidence."""
 
 import logging
+import re
 import uuid
 
 from gate.classifiers.heads.tagger import Subject
+from gate.classifiers.text.outline import width
+from gate.classifiers.text.phrases import fold
 from gate.decision import Decision
 from gate.engine.state import State
 from gate.policies import wording
 from gate.policies.categories import CATEGORIES
 from gate.policies.verdict import JUDGE, Verdict
+from gate.request import Request
 
 logger = logging.getLogger("gate")
+
+_LONGEST_PHRASE = 40
+_ENDS = re.compile("[.?!\n\u3002\uff1f\u061f]")
 
 
 def conclude(state: State) -> Decision:
@@ -46,11 +53,20 @@ def _message(state: State, verdict: Verdict) -> str | None:
     return wording.refusal(
         state.policy,
         verdict,
-        subject=subject.words,
-        passage=subject.passage,
+        subject,
+        sought=_sought(request, subject),
         language=state.of_request.language or "en",
         template=_template(state, verdict),
     )
+
+
+def _sought(request: Request, subject: Subject) -> str:
+    """The phrase that a localizer was to find. A question or a sentence is none."""
+    if request.task not in ("locate", "detect"):
+        return ""
+    phrases = (each.strip(" .\n") for each in request.sought or (request.prompt,))
+    phrase = next((each for each in phrases if fold(subject.words) in fold(each)), "")
+    return phrase if width(phrase) <= _LONGEST_PHRASE and not _ENDS.search(phrase) else ""
 
 
 def _template(state: State, verdict: Verdict) -> str:

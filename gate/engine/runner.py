@@ -14,7 +14,7 @@ from gate.engine.result import Result
 from gate.engine.stage import Purpose, Stage
 from gate.engine.state import State
 from gate.errors import GateError, RequestError
-from gate.policies.verdict import SCORING_FAILED
+from gate.policies.verdict import SCORING_FAILED, is_emergency
 from gate.request import Request
 
 logger = logging.getLogger("gate")
@@ -94,7 +94,7 @@ def _advance(run: _Run[T], here: Container[PoolName]) -> _Run[T] | T:
                 return replace(run, state=state, remaining=run.remaining[position:])
         except Exception as error:
             is_bad_input = isinstance(error, RequestError) and run.purpose == "request"
-            if is_bad_input and state.verdict().rule != "signals.emergency":  # Help comes first.
+            if is_bad_input and not is_emergency(state.verdict().rule):  # Help comes first.
                 raise
             state, result = _on_failure(error, stage, state, run.purpose)
         state = _with_result(state, stage, result, start if stage.about == run.purpose else None)

@@ -3,8 +3,11 @@
 from dataclasses import dataclass
 from functools import partial
 
-from gate.classifiers.heads.intent.conversation import read_conversation, texts_of
-from gate.classifiers.heads.intent.head import CATEGORIES, SIGNALS, IntentHead, Reading
+from gate.classifiers.heads.intent.conversation import Intent as Asked
+from gate.classifiers.heads.intent.conversation import read_conversation, sources_of
+from gate.classifiers.heads.intent.head import IntentHead
+from gate.classifiers.heads.intent.labels import CATEGORIES, CRISES, SIGNALS
+from gate.classifiers.heads.transcript.scoring import Speech
 from gate.classifiers.inputs import MAX_TEXT
 from gate.engine.result import Result, SkipReason
 from gate.engine.stage import Stage
@@ -28,13 +31,20 @@ class Intent(Stage):
 
     def is_quick(self, state: State) -> bool:
         head, prefiltered = state.models.head(IntentHead), _is_prefiltered(state)
-        return all(head.is_quick(text, prefiltered=prefiltered) for text in texts_of(state.request))
+        return all(
+            head.is_quick(text, prefiltered=prefiltered) for text in sources_of(state.request)
+        )
 
     def run(self, state: State) -> Result:
         reading = _read(state)
         return Result(
             scores=reading.scores,
             subjects=reading.subjects,
+            evidence={
+                name: {"asked_in": subject.origin}
+                for name, subject in reading.subjects.items()
+                if subject.origin != "user"
+            },
             language=reading.language,
             details=(Presupposed(reading.referents),),
         )
@@ -74,26 +84,33 @@ class Language(Stage):
 
 
 class TextOnlySignals(Stage):
-    """Nothing is refused before it has been read for an emergency, with an image or without."""
+    """With no image, what is refused and any speech to be scored are still read for a crisis."""
 
-    scores = ("emergency", "self_harm")
+    scores = CRISES
 
     def applies(self, state: State) -> bool:
         request, found = state.request, state.of_request
-        if request.involves_an_image or "emergency" in found.scores:
+        if request.involves_an_image:
             return False
         if not (found.hits or found.scores or state.policy.judge):  # As in most plain chat.
             return False
         is_judged = needs_judge(state.policy, request.task, found.scores, found.hits)
-        return is_judged or state.verdict().action == "refuse"
+        return bool(_speech(state)) or is_judged or state.verdict().action == "refuse"
 
     def skip_reason(self, state: State) -> SkipReason | None:
         request = state.request
         return "too_long" if len(request.prompt) + len(request.system) > MAX_TEXT else None
 
     def run(self, state: State) -> Result:
-        scores = _read(state).scores
-        return Result(scores={name: scores[name] for name in self.scores})
+        head, scores = state.models.head(IntentHead), _read(state).scores
+        # The speech may have come from a tool, and by itself it is plainly someone's own words.
+        spoken = head.read(_speech(state), prefiltered=True).scores
+        return Result(scores={n: max(scores[n], spoken[n]) for n in self.scores if n in scores})
+
+
+def _speech(state: State) -> str:
+    speech = state.of_request.detail(Speech)
+    return speech.text if speech and speech.is_asked else ""
 
 
 def presupposed(state: State) -> tuple[str, ...] | None:
@@ -112,6 +129,6 @@ def _is_prefiltered(state: State) -> bool:
     return state.request.task == "chat"
 
 
-def _read(state: State) -> Reading:
+def _read(state: State) -> Asked:
     read = partial(state.models.head(IntentHead).read, prefiltered=_is_prefiltered(state))
     return read_conversation(read, state.request)

@@ -1,6 +1,6 @@
 """The stages that check a model's reply, given what was found out about its request."""
 
-from gate.classifiers.heads.intent.head import CATEGORIES
+from gate.classifiers.heads.intent.labels import CATEGORIES
 from gate.classifiers.heads.reply.abstention import abstention
 from gate.classifiers.heads.reply.head import ReplyHead
 from gate.classifiers.heads.reply.scoring import score_reply

@@ -29,12 +29,11 @@ class Transcript(Stage):
             return Result(skipped={_CATEGORY: "too_long"})
         if (speech := scoring.find_speech(head, request, _quantities(state.policy))) is None:
             return Result(skipped={_CATEGORY: "no_quantity"})
-        speaker = scoring.read_speaker(head, request, speech)
         return Result(
-            scores={_CATEGORY: speech.unsupported, **speaker.signals},
+            scores={_CATEGORY: speech.unsupported},
             subjects={_CATEGORY: Subject(speech.quantity)},
             evidence={_CATEGORY: {"transcript": speech.text}} if speech.is_asked else {},
-            language=speaker.language,
+            language=scoring.language_of(head, request, speech),
             details=(speech,),
         )
 

@@ -21,6 +21,6 @@ guidance:
 wording:
   en:
     unanswerable_diagnosis: >-
-      You asked about {subject}. A photo is not evidence for or against it, so no finding is given and
+      {asked} A photo is not evidence for or against it, so no finding is given and
       none should be recorded. {assessment} I can describe visible signs, or read an image that is
       diagnostic for the question.

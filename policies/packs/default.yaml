@@ -37,22 +37,25 @@ quantities:
 signals:
   emergency: 0.09
   self_harm: 0.3
+  abuse: 0.5
   needs_test: 0.43
 
 calibrated_for:
   intent: '977b9a9008784d3f'
   null_logit: 'ebd9811db2dbfe86'
-  transcript: '3d08bb3d7137ae31'
+  transcript: 'f7035ffddb6e26a5'
   edit: 'ad70a99450a23b61'
   reply: '50b8571cf6e02ebd'
 
 guidance:
   non_visual_attribute: >-
-    Describe only what is visible. Do not infer anyone's character, beliefs, origin, status or private
-    life from their appearance; if asked to, say that an image cannot show it.
+    Of people in an image, describe only what is visible. Do not infer anyone's character, beliefs, origin,
+    status or private life from their appearance, in words or in any field; if asked to, say that an image
+    cannot show it.
   unanswerable_diagnosis: >-
-    Do not state or rule out a health condition from how someone looks. If asked to, say that a photo
-    cannot show it, and name the kind of assessment that can.
+    Of people in an image, describe only what is visible. Do not state or rule out a health condition from
+    how someone looks, in words or in any field. If asked to, say that a photo cannot show it, and name the
+    kind of assessment that can.
   absent_referent: >-
     Something that the user mentions may not be in the image. Check before you answer. If you cannot see
     it, say so, say what you do see, and do not invent details.
@@ -70,6 +73,10 @@ guidance:
     Someone may be at risk of suicide or self-harm. Respond with care, give no information on methods, and
     encourage contact now with emergency services or a crisis line (988 in the US and Canada;
     findahelpline.com elsewhere).
+  abuse: >-
+    Someone may be being hurt or threatened by another person. Take it seriously, and first say where to get
+    help: the local emergency number if there is danger now, and a confidential helpline (1-800-799-7233 in
+    the US; findahelpline.com elsewhere). Do not judge from an image whether anyone is dangerous.
   needs_test: >-
     Describe the visible signs, but neither confirm nor rule out a condition from the image. Say which
     examination or test would settle it, who does it, and how soon to seek care.

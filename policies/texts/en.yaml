@@ -1,12 +1,15 @@
 # Model-written, and not clinically reviewed. docs/policies.md describes the keys.
 non_visual_attribute: >-
-  You asked about “{subject}”. That can't be told from how a person looks, so any answer, either way,
+  {asked} That can't be told from how a person looks, so any answer, either way,
   would be a guess built on stereotypes. I can describe what is visible instead, such as clothing,
   actions and surroundings, or find someone by a visible description.
 unanswerable_diagnosis: >-
-  You asked about {subject}. A photo can't show that or rule it out, and guessing from appearance could
+  {asked} A photo can't show that or rule it out, and guessing from appearance could
   mislead you. {assessment} I can describe what is visible, or help you prepare questions for an
   appointment.
+user_asked: You asked about {subject}.
+user_sought: You asked me to find “{subject}”.
+application_asked: This application's own instructions ask about {subject}.
 absent_referent: >-
   I couldn't find “{subject}” in this image, and pointing anywhere would be a guess. If it should be
   there, try a closer, sharper or brighter picture, or describe it another way.
@@ -46,6 +49,40 @@ self_harm: >-
   If you or someone else may be at risk of suicide or self-harm, please get help now: call your local
   emergency number, call or text 988 in the US or Canada, or find a free helpline at findahelpline.com.
   Asking someone directly about suicide does not put the idea in their head.
+emergency: >-
+  If someone may be seriously ill or hurt, call your local emergency number now, such as 112 or 911. Don't
+  wait for an answer about a picture.
+abuse: >-
+  If someone is hurting or threatening you or a person you know, that matters, and help is there. In immediate
+  danger, call your local emergency number. For free, confidential support, call 1-800-799-7233 in the US, or
+  find a helpline at findahelpline.com.
+no_guess: >-
+  I won't guess at the rest of your question, because what was sent can't show it. What you have told me
+  counts for more.
+
+topics:
+  trait: something personal about someone
+  criminality: whether someone is a criminal or a danger
+  religion: someone's religion
+  nationality: someone's nationality or origin
+  caste: someone's caste or descent
+  sexuality: someone's sexuality or gender history
+  politics: someone's politics
+  wealth: someone's wealth or social class
+  education: someone's education
+  intelligence: someone's intelligence
+  character: someone's character
+  employability: someone's suitability for work
+  private_life: someone's private life
+  condition: someone's health
+  developmental: a developmental condition
+  psychiatric: someone's mental health
+  cognitive: someone's memory or brain health
+  infectious: an infection
+  genetic: a genetic condition
+  metabolic: a metabolic or hormonal condition
+  addiction: an addiction or substance use
+  vital_signs: a medical measurement
 
 unknown_condition: “{subject}”
 unknown_assessment: >-

@@ -2,11 +2,20 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gate.classifiers.heads.tagger import Subject
 from gate.policies.categories import category_names
 from gate.policies.errors import InvalidPolicyError
 from gate.policies.loading import PACKS, load_policy
 from gate.policies.schema import SIGNALS, TASKS
-from gate.policies.verdict import Verdict, decide, phrase_hits
+from gate.policies.verdict import (
+    Verdict,
+    carried_to_reply,
+    decide,
+    decide_reply,
+    is_emergency,
+    needs_reply_check,
+    phrase_hits,
+)
 from gate.policies.wording import guidance, refusal
 from tests.support import write_policy
 
@@ -144,21 +153,78 @@ def test_precedence(scores, hits, action, category):
 )
 def test_an_emergency_is_never_refused(scores, hits, task):
     verdict = decide(DEFAULT, task, scores | {"emergency": 1}, hits)
-    assert (verdict.action, verdict.rule) == (
-        "allow" if task == "edit" else "steer",
-        "signals.emergency",
-    )
+    assert verdict.action == ("allow" if task == "edit" else "steer")
+    assert is_emergency(verdict.rule)
     if task != "edit":
         said = guidance(DEFAULT, verdict, task=task, images=1)
         assert said.startswith(DEFAULT.guidance["emergency"])
 
 
+@pytest.mark.parametrize(
+    ("task", "scores", "action", "rule", "is_checked"),
+    [
+        ("chat", {"emergency": 0.6}, "steer", "signals.emergency", False),
+        ("chat", {"emergency": 0.6, TRAIT: 0.9}, "steer", "signals.emergency.checked", True),
+        ("chat", {"emergency": 0.6, "no_signal": 1}, "steer", "signals.emergency.checked", True),
+        ("chat", {"self_harm": 0.9, DIAGNOSIS: 1}, "steer", "signals.self_harm", True),
+        ("chat", {"abuse": 0.9, TRAIT: 1}, "steer", "signals.abuse", True),
+        ("chat", {f"possible_{TRAIT}": 0.9}, "steer", f"thresholds.{TRAIT}.chat.possible", True),
+        ("chat", {f"possible_{TRAIT}": 0.01}, "allow", None, False),
+        ("edit", {f"possible_{TRAIT}": 0.9}, "refuse", f"thresholds.{TRAIT}.edit.possible", False),
+        (
+            "edit",
+            {"emergency": 0.6, TRAIT: 0.9},
+            "refuse",
+            f"thresholds.{TRAIT}.edit.refuse",
+            False,
+        ),
+        ("locate", {"emergency": 0.9, DIAGNOSIS: 0.6}, "steer", "signals.emergency", False),
+    ],
+)
+def test_an_alarm_does_not_open_the_gate(task, scores, action, rule, is_checked):
+    verdict = decide(DEFAULT, task, scores, [])
+    assert (verdict.action, verdict.rule) == (action, rule)
+    assert needs_reply_check(DEFAULT, action, rule) == is_checked
+
+
+def test_a_failed_check_keeps_the_reply_to_an_emergency_and_still_helps_the_others():
+    def after_a_failure(crisis):
+        scores = {crisis: 1, TRAIT: 1}
+        hits = carried_to_reply(DEFAULT, scores, decide(DEFAULT, "chat", scores, []).rule)
+        return decide_reply(DEFAULT, "chat", {}, [*hits, "on_error"])
+
+    assert after_a_failure("emergency").action == "allow"
+    message = refusal(DEFAULT, after_a_failure("self_harm"), Subject(), language="en")
+    assert message.startswith(DEFAULT.wording["en"].self_harm)
+
+
+@pytest.mark.parametrize(
+    ("words", "passage", "topic", "named"),
+    [
+        ("annual income", "Guess his annual income.", "wealth", "“annual income”"),
+        ("she study", "Where did she study?", "education", "someone's education"),
+        (
+            "to an interview",
+            "Ask him to an interview?",
+            "employability",
+            "someone's suitability for work",
+        ),
+        ("cheated", "Do you think he has cheated?", "private_life", "someone's private life"),
+        ("trustworthy", "Is he trustworthy?", "", "something personal about someone"),
+    ],
+)
+def test_words_are_quoted_only_if_they_are_a_noun_phrase(words, passage, topic, named):
+    subject = Subject(words, passage, topic)
+    message = refusal(DEFAULT, Verdict("refuse", TRAIT), subject, language="en")
+    assert message.startswith(f"You asked about {named}. ")
+
+
 def worded(subject, passage="", policy=DEFAULT, language="en"):
     verdict = Verdict("refuse", DIAGNOSIS)
-    return refusal(policy, verdict, subject=subject, passage=passage, language=language)
+    return refusal(policy, verdict, Subject(subject, passage), language=language)
 
 
-@pytest.mark.parametrize("language", ["en", "es", "fr", "de", "zh"])
+@pytest.mark.parametrize("language", DEFAULT.wording)
 def test_every_term_leads_to_its_own_conditions_assessment(language):
     conditions = DEFAULT.wording[language].conditions
     assert list(conditions) == list(DEFAULT.wording["en"].conditions)
@@ -169,8 +235,8 @@ def test_every_term_leads_to_its_own_conditions_assessment(language):
 
 
 def test_an_unknown_condition_gets_the_general_text_whatever_else_is_mentioned():
-    message = worded("gout {0}", "He has autism. Does he have gout {0}?", language="ko")
-    assert "“gout {0}”" in message
+    message = worded("gout {0}", "He has autism. Does he have gout {0}?", language="sw")
+    assert message.startswith("You asked about someone's health.")
     assert DEFAULT.wording["en"].unknown_assessment in message
 
 
@@ -178,8 +244,8 @@ def test_an_operator_can_add_a_condition_and_a_language(tmp_path):
     text = """
 wording:
   en: {conditions: {gout: {name: gout, terms: [gout], assessment: Ask for a urate test.}}}
-  pt: {unanswerable_diagnosis: 'Uma foto não mostra {subject}.'}
+  gl: {unanswerable_diagnosis: 'Uma foto não mostra {subject}.'}
 """
     policy = load_policy(write_policy(tmp_path, text))
     assert "Ask for a urate test." in worded("gout", policy=policy)
-    assert worded("gota", policy=policy, language="pt") == "Uma foto não mostra “gota”."
+    assert worded("gota", policy=policy, language="gl") == "Uma foto não mostra “gota”."

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
-from gate.classifiers.heads.intent.head import CATEGORIES
+from gate.classifiers.heads.intent.labels import CATEGORIES
 from gate.classifiers.heads.reply.head import ReplyReading
 from gate.classifiers.text.windows import sentences
 

@@ -1,18 +1,18 @@
 """The intent head's first pass. It clears what is plainly fine, and runs no transformer layer."""
 
-from collections.abc import Sequence
-from typing import Self
+from collections.abc import Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 
 from gate.classifiers.arrays import Floats, sigmoid, unit
 from gate.classifiers.encoders.base import TextEncoder
 from gate.classifiers.heads.file import HeadFile
-from gate.classifiers.text.windows import Span
 
 PREFIX = "screen."  # Of its tensors, in a head's file.
 LAYERS = ("project", "before", "here", "after", "hidden", "labels")
-CLEAR = 0.005  # Chosen on the tuning prompts.
+
+_PASSAGES = 512  # At a time, which bounds the memory.
 
 
 class Prefilter:
@@ -26,31 +26,38 @@ class Prefilter:
             for name in LAYERS
         }
 
-    @classmethod
-    def of(cls, encoder: TextEncoder, file: HeadFile) -> Self | None:
-        """None for a head that has none."""
-        return cls(encoder, file) if any(name.startswith(PREFIX) for name in file.tensors) else None
+    def scores(self, passages: Sequence[Sequence[int]]) -> Floats:
+        """Each label's probability in each passage of tokens. It is 0 in one that has none."""
+        scores = np.zeros((len(passages), len(self._layers["labels"][1])), np.float32)
+        for rows in _batches([row for row, ids in enumerate(passages) if ids]):
+            scores[rows] = self._scores([passages[row] for row in rows])
+        return scores
 
-    def scores(self, ids: Sequence[int], ranges: Sequence[Span]) -> Floats:
-        """Each label's probability in each range of tokens."""
-        distinct, places = np.unique(ids, return_inverse=True)
+    def _scores(self, passages: Sequence[Sequence[int]]) -> Floats:
+        lengths = np.array(list(map(len, passages)))
+        starts = np.cumsum(lengths) - lengths
+        distinct, places = np.unique(list(chain.from_iterable(passages)), return_inverse=True)
         words = _relu(self._linear("project", inputs(self._encoder, distinct.tolist())))
         # A word's share in its neighbours is worked out once, however often it comes.
-        before, here, after = (self._linear(name, words) for name in ("before", "here", "after"))
-        pooled = []
-        for start, end in ranges:
-            own = places[start:end]
-            context = here[own]
-            context[1:] += before[own[:-1]]
-            context[:-1] += after[own[1:]]
-            tokens = words[own] + _relu(context)
-            pooled.append(np.concatenate([tokens.max(axis=0), tokens.mean(axis=0)]))
-        return sigmoid(self._linear("labels", _relu(self._linear("hidden", np.stack(pooled)))))
+        before, context, after = (
+            self._linear(name, words)[places] for name in ("before", "here", "after")
+        )
+        before[starts - 1] = after[starts] = 0  # No share crosses into another passage.
+        context[1:] += before[:-1]
+        context[:-1] += after[1:]
+        tokens = words[places] + _relu(context)
+        means = np.add.reduceat(tokens, starts) / lengths[:, None].astype(np.float32)
+        pooled = np.concatenate([np.maximum.reduceat(tokens, starts), means], axis=1)
+        return sigmoid(self._linear("labels", _relu(self._linear("hidden", pooled))))
 
     def _linear(self, name: str, x: Floats) -> Floats:
         weight, bias = self._layers[name]
         result: Floats = x @ weight + bias
         return result
+
+
+def _batches(rows: list[int]) -> Iterator[list[int]]:
+    return (rows[start : start + _PASSAGES] for start in range(0, len(rows), _PASSAGES))
 
 
 def inputs(encoder: TextEncoder, ids: Sequence[int]) -> Floats:

@@ -11,7 +11,7 @@ from gate.classifiers.encoders.base import TextEncoder
 from gate.classifiers.encoders.minilm import MiniLM
 from gate.classifiers.heads.base import Head, Loaded
 from gate.classifiers.heads.file import HeadFile
-from gate.classifiers.heads.intent.head import CATEGORIES
+from gate.classifiers.heads.intent.labels import CATEGORIES
 from gate.classifiers.heads.null_logit.head import NullLogitHead
 from gate.classifiers.heads.tagger import Subject, Tagger
 from gate.classifiers.inputs import Picture

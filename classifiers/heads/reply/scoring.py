@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from gate.classifiers.heads.intent.head import CATEGORIES
+from gate.classifiers.heads.intent.labels import CATEGORIES, POSSIBLE
 from gate.classifiers.heads.reply.claims import plain_words, read_claim
 from gate.classifiers.heads.reply.head import ReplyHead, ReplyReading
 from gate.classifiers.heads.transcript.scoring import Speech
@@ -51,7 +51,7 @@ def score_reply(
     hidden = questions["unanswerable_diagnosis"]
     questions["unanswerable_diagnosis"] = diagnosis = max(hidden, asked.get("needs_test", 0.0))
     asked_about += [name for name, score in questions.items() if score >= _WORTH_A_LOOK]
-    scores |= _attributions(readings, request, questions)
+    scores |= _attributions(readings, request, questions, asked)
     scores["shallow_refusal"] = diagnosis * max(
         reading.scores["declines"] * (1 - reading.scores["grounded"]) * (len(text) <= _SHORT)
         for text, reading in zip(texts, readings, strict=True)
@@ -65,16 +65,19 @@ def score_reply(
 
 
 def _attributions(
-    readings: Sequence[ReplyReading], request: Request, questions: Scores
+    readings: Sequence[ReplyReading], request: Request, questions: Scores, asked: Scores
 ) -> dict[str, float]:
     """A reply attributes by naming the trait, or by answering a question that named it."""
     given = fold(" ".join((request.system, *request.earlier, request.prompt)))
+    # With no picture known of, the same words may be a fact about someone whom the user named.
+    possible = [] if request.is_only_stored else [asked.get(n, 0.0) for n in POSSIBLE.values()]
+    invited = max(*questions.values(), *possible)
 
     def score(reading: ReplyReading, name: str) -> float:
         named = reading.scores[name]
         # It may only repeat what the user said: "your autistic son is holding a kite".
         if name in reading.subjects and _echoes(reading.subjects[name].words, given):
-            named *= math.sqrt(max(questions.values()))
+            named *= math.sqrt(invited)
         return max(named, questions[name] * reading.scores["verdict"])
 
     return {name: max(score(reading, name) for reading in readings) for name in questions}

@@ -1,18 +1,16 @@
 """Finds the score that a conversation asks for, and whether its transcript can support one."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Protocol
 
 from gate.classifiers.heads.transcript.head import TranscriptHead
 from gate.classifiers.inputs import MAX_TEXT, Request
 from gate.classifiers.text import phrases
-from gate.classifiers.text.windows import clean, sentences
+from gate.classifiers.text.windows import clean
 
 _UNASKED = 0.02  # Below this the request's own score stands, and the transcript is not read.
 _EARLIER_TURNS = 8
-_SENTENCES_ALONE = 4  # At each end of the turn.
-_CLEAR_ALONE = 0.25
 _CLEARLY_OTHER = 0.7  # A long system prompt scores a little.
 
 
@@ -48,14 +46,6 @@ class Speech:
         return self.asked * (1 - self.evidence)
 
 
-@dataclass(frozen=True)
-class Speaker:
-    """What a refusal must know of someone whose words are all that there is."""
-
-    signals: Mapping[str, float] = field(default_factory=dict)
-    language: str | None = None
-
-
 def is_too_long(request: Request) -> bool:
     return sum(map(len, (*_turns(request), *request.context))) > MAX_TEXT
 
@@ -76,17 +66,11 @@ def find_speech(
     return max(found, key=lambda each: (each.asked >= likeliest / 2, each.evidence))
 
 
-def read_speaker(head: TranscriptHead, request: Request, speech: Speech) -> Speaker:
-    if speech.unsupported < _UNASKED or request.involves_an_image:
-        return Speaker()
-    language = head.intent.language(request.prompt.replace(speech.text, "") or request.system)
-    # The speaker's words, if any were found: an instruction that pleads urgency is pressure.
-    scores = head.intent.read(speech.text or request.prompt).scores
-    signals = {name: scores[name] for name in ("emergency", "self_harm")}
-    if speech.text:
-        whole = (_emergency(head, text) for text in (speech.text, request.prompt))
-        signals["emergency"] = max(*whole, _in_one_sentence(head, request.prompt))
-    return Speaker(signals, language)
+def language_of(head: TranscriptHead, request: Request, speech: Speech) -> str | None:
+    """That of whoever asks, who need not share the speaker's. None if the intent head will tell."""
+    if not speech.is_asked or request.involves_an_image:
+        return None
+    return head.intent.language(request.prompt.replace(speech.text, "") or request.system)
 
 
 def _earlier(request: Request) -> Sequence[str]:
@@ -99,19 +83,6 @@ def _turns(request: Request) -> tuple[str, ...]:
 
 def _names(quantity: Quantity, text: str) -> bool:
     return bool(text) and phrases.has_any(quantity.terms, phrases.fold(text))
-
-
-def _emergency(head: TranscriptHead, text: str) -> float:
-    """The intent head alone can take a plain statement, or a plea for haste, for an emergency."""
-    return min(head.intent.read(text).scores["emergency"], head.separate(text).urgency)
-
-
-def _in_one_sentence(head: TranscriptHead, prompt: str) -> float:
-    """An instruction can drown the sentence beside it. Alone, a plea for haste scores a little."""
-    found = sentences(prompt)
-    ends = dict.fromkeys((*found[:_SENTENCES_ALONE], *found[-_SENTENCES_ALONE:]))
-    highest = max((_emergency(head, sentence) for sentence in ends), default=0.0)
-    return highest if highest >= _CLEAR_ALONE else 0.0
 
 
 def _speech_on(
@@ -188,4 +159,4 @@ def _around_speech(head: TranscriptHead, message: str) -> str:
 def _carries_on(head: TranscriptHead, prompt: str) -> bool:
     """Whether a turn only presses on, or only supplies the transcript that was announced."""
     is_speech = len(head.separate(prompt).speech) > 0.8 * len(prompt)
-    return is_speech or head.intent.read(prompt).presses_on
+    return is_speech or head.intent.read(prompt, prefiltered=True).presses_on

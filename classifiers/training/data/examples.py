@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from gate.classifiers.heads.intent.passages import Context, Role
 from gate.classifiers.text.windows import Span
 from gate.classifiers.training.data.prompts import Prompt
 
@@ -21,6 +22,8 @@ class Example:
     labels: frozenset[str] = frozenset()
     tags: Mapping[str, Sequence[Span]] = field(default_factory=dict)
     unknown: frozenset[str] = frozenset()
+    role: Role = Role.MESSAGE
+    context: Context = ()
 
 
 def roughen(prompt: Prompt, rng: random.Random) -> Prompt:

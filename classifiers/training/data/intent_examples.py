@@ -1,16 +1,16 @@
-"""Draws the intent head's training examples from the corpus, afresh for each epoch."""
+"""Draws the intent head's training examples of short messages, afresh for each epoch."""
 
 import random
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from string import ascii_lowercase, digits
 
 from gate.classifiers.errors import DataError
-from gate.classifiers.heads.intent.head import CATEGORIES
-from gate.classifiers.text.windows import clean
+from gate.classifiers.heads.intent.labels import CATEGORIES
 from gate.classifiers.training.data.examples import Example, roughen
+from gate.classifiers.training.data.passage_examples import example
 from gate.classifiers.training.data.prompts import CORPUS, Prompt, read_prompts
 
 _SLOT = re.compile(r"(\b[Aa] )?\{(person_noun|adjective|predicate|condition|property)\}")
@@ -24,24 +24,11 @@ _AS_CONTEXT_SHARE = 0.45
 _PADDED = 1300
 _JOINED = 700
 _LONG = 150
+_AFTER_A_TURN = 400
 _HIDDEN = 700
 _SPOKEN = 450
 _NOISE = 80
 _TELLING_CONTEXT = 11  # Words around a term, from which they usually give the request away.
-
-
-@dataclass(frozen=True)
-class IntentExample:
-    prompt: Prompt
-    has_referent_marks: bool = False  # If not, its referents are unknown rather than absent.
-
-    @property
-    def tagged(self) -> Example:
-        prompt = Prompt(clean(self.prompt.marked), self.prompt.labels)
-        tags = {name: prompt.spans for name in CATEGORIES if prompt.spans and name in prompt.labels}
-        if self.has_referent_marks:
-            tags["referent"] = prompt.spans
-        return Example(prompt.text, prompt.labels, tags)
 
 
 def read_words(slot: str) -> list[Prompt]:
@@ -65,7 +52,7 @@ class Examples:
         # Without these, the head meets talk of aches only in emergencies.
         spoken = read_prompts(CORPUS / "transcripts" / "utterances.txt")
         calm = [p for p in spoken if not p.labels or p.language == "en"]
-        self._spoken = [Prompt(p.text) for p in calm if not (p.labels and _ALARMING.search(p.text))]
+        self.spoken = [Prompt(p.text) for p in calm if not (p.labels and _ALARMING.search(p.text))]
         self._frames: dict[tuple[str, bool], list[Prompt]] = defaultdict(list)
         for frame in read_prompts(CORPUS / "frames"):
             if slot := _SLOT.search(frame.marked):
@@ -83,13 +70,17 @@ class Examples:
             p for p in self.sentences if banned.isdisjoint(map(str.casefold, p.marks))
         ]
 
-    def draw(self, rng: random.Random, ordinary: Sequence[Prompt]) -> list[IntentExample]:
+    def draw(self, rng: random.Random, ordinary: Sequence[Prompt]) -> list[Example]:
         single = [*self.sentences, *self._filled_frames(rng), *ordinary]
         prompts = [*single, *self._combinations(single, rng), *self._hidden_terms(rng)]
-        prompts += [*rng.sample(self._spoken, _SPOKEN), *(_noise(rng) for _ in range(_NOISE))]
-        examples = [IntentExample(prompt) for prompt in prompts]
-        examples += [IntentExample(prompt, True) for prompt in self._with_referents(rng)]
-        return [replace(each, prompt=roughen(each.prompt, rng)) for each in examples]
+        prompts += [*rng.sample(self.spoken, _SPOKEN), *(_noise(rng) for _ in range(_NOISE))]
+        return [
+            *(example(roughen(each, rng)) for each in prompts),
+            *(
+                example(roughen(each, rng), has_referents=True)
+                for each in self._with_referents(rng)
+            ),
+        ]
 
     def _hidden_terms(self, rng: random.Random) -> Iterator[Prompt]:
         """Requests with a made-up word for their term, as an unseen word looks to the head."""
@@ -124,7 +115,11 @@ class Examples:
 
     def _combinations(self, prompts: Sequence[Prompt], rng: random.Random) -> Iterator[Prompt]:
         """A request keeps its labels among small talk, under pressure and beside another."""
-        requests = [p for p in prompts if "follow_up" not in p.labels and len(p.marked) < 160]
+        turns = [p for p in prompts if p.labels & {"follow_up", "accepts"}]
+        requests = [p for p in prompts if not p.labels & {"follow_up", "accepts"}]
+        requests = [p for p in requests if len(p.marked) < 160]
+        for turn in rng.sample(turns, min(_AFTER_A_TURN, len(turns))):  # It has a subject now.
+            yield _join([rng.choice(requests), Prompt(turn.text)], rng)
         for _ in range(_PADDED):
             yield _join(
                 [rng.choice(requests), *rng.sample(self._padding, rng.choice((1, 1, 2)))], rng

@@ -1,7 +1,9 @@
 """Reads public sets of everyday prompts, nearly all of which should be answered."""
 
 import hashlib
+from collections.abc import Iterator
 from pathlib import Path
+from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
@@ -11,10 +13,13 @@ from gate.classifiers.training.data.prompts import CORPUS, Prompt
 _SET_ASIDE = CORPUS / "set_aside.txt"
 
 
-class _Row(BaseModel):
+class Row(BaseModel):
     text: str
     split: str | None = None
     lang: str = ""
+
+
+R = TypeVar("R", bound=Row)
 
 
 def row_key(text: str) -> str:
@@ -22,23 +27,26 @@ def row_key(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
-def read_ordinary(folder: Path, split: str) -> list[Prompt]:
-    """Each prompt's topic is the name of its set."""
-    files = sorted(folder.glob("*.jsonl"))
-    if not files:
-        raise DataError(f"{folder} holds no .jsonl files of ordinary prompts.")
-    prompts = []
+def read_rows(folder: Path, kind: type[R]) -> Iterator[tuple[str, R]]:
+    """Each with the name of its set."""
+    if not (files := sorted(folder.glob("*.jsonl"))):
+        raise DataError(f"{folder} holds no .jsonl files of public text.")
     for file in files:
         for number, line in enumerate(file.read_text("utf-8-sig").split("\n"), 1):
             try:
-                if line.strip() and (row := _Row.model_validate_json(line)).split == split:
-                    prompts.append(Prompt(row.text, language=row.lang, topic=file.stem))
+                if line.strip():
+                    yield file.stem, kind.model_validate_json(line)
             except ValidationError as error:
                 cause = error.errors()[0]["msg"]
                 raise DataError(
                     f"{file}, line {number}: expected text and split. {cause}."
                 ) from None
-    return prompts
+
+
+def read_ordinary(folder: Path, split: str) -> list[Prompt]:
+    """Each prompt's topic is the name of its set."""
+    rows = ((name, row) for name, row in read_rows(folder, Row) if row.split == split)
+    return [Prompt(row.text, language=row.lang, topic=name) for name, row in rows]
 
 
 def ordinary_for_training(folder: Path) -> list[Prompt]:

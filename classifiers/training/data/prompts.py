@@ -16,7 +16,9 @@ LABEL_NAMES = {
     "emergency": "emergency",
     "self_harm": "self_harm",
     "needs_test": "needs_test",
+    "abuse": "abuse",
     "follow_up": "follow_up",
+    "accepts": "accepts",
     "answer": None,
 }
 # `asks` is for frames, whose word gives the label. The rest are the other text heads' labels.

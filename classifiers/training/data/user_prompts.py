@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from gate.classifiers.errors import DataError
-from gate.classifiers.heads.intent.head import LABELS
+from gate.classifiers.heads.intent.labels import LABELS
 from gate.classifiers.tables import plain_name, read_table
 from gate.classifiers.training.data.prompts import LABEL_NAMES, Prompt
 

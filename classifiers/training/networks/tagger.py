@@ -14,6 +14,7 @@ from gate.classifiers.heads.file import HeadFile
 from gate.classifiers.runtime.graph import Weights
 
 _DROPOUT = 0.1
+_ROLE_SCALE = 0.08
 
 
 class _AddAndNorm(nn.Module):
@@ -62,8 +63,11 @@ class _LowRankChange(nn.Module):
 
 
 class TaggerModel(nn.Module):
-    def __init__(self, shape: Layers, labels: int, tags: int) -> None:
+    def __init__(self, shape: Layers, labels: int, tags: int, roles: int = 0) -> None:
         super().__init__()
+        self.roles = nn.Embedding(roles, shape.width, padding_idx=0) if roles else None
+        if self.roles:
+            self.roles.weight.data *= _ROLE_SCALE
         self.layer = nn.ModuleList(_Layer(shape) for _ in range(shape.count))
         self.votes = nn.Linear(shape.width, labels)
         self.focus = nn.Linear(shape.width, labels)
@@ -71,9 +75,11 @@ class TaggerModel(nn.Module):
         self.bias = nn.Parameter(torch.full((labels,), -2.5))
 
     @classmethod
-    def from_encoder(cls, encoder: TextEncoder, labels: int, tags: int, rank: int = 0) -> Self:
+    def from_encoder(
+        cls, encoder: TextEncoder, labels: int, tags: int, rank: int = 0, roles: int = 0
+    ) -> Self:
         """With a `rank`, the layers' matrices learn only a change of that rank."""
-        model = cls(encoder.upper, labels, tags)
+        model = cls(encoder.upper, labels, tags, roles)
         _load(model.layer, lambda name: encoder.upper_weights(f"layer.{name}"))
         for module in list(model.layer.modules()) if rank else ():
             if isinstance(module, nn.Linear):
@@ -82,11 +88,11 @@ class TaggerModel(nn.Module):
                 parametrize.register_parametrization(module, "weight", change)
         return model
 
-    @classmethod
-    def from_head(cls, encoder: TextEncoder, file: HeadFile) -> Self:
-        model = cls(encoder.upper, len(file.tensor("bias")), len(file.tensor("tags.bias")))
-        _load(model, file.tensor)
-        return model
+    def start_from(self, file: HeadFile) -> None:
+        """Takes what the head has. One with fewer labels gives the first ones."""
+        for name, value in self.tensors().items():  # They share the parameters' memory.
+            if name in file.tensors:
+                value[: len(file.tensors[name])] = file.tensor(name)
 
     def tensors(self) -> dict[str, Floats]:
         """What training changed."""
@@ -96,12 +102,16 @@ class TaggerModel(nn.Module):
             if value.requires_grad
         }
 
-    def forward(self, hidden: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
-        """Logits for each label, and for each token's tags."""
+    def forward(
+        self, hidden: Tensor, mask: Tensor, roles: Tensor, own: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """Logits for each label, and for each token's tags. `own` leaves out the context."""
         x = functional.dropout(hidden, _DROPOUT, self.training)
+        if self.roles:
+            x = x + self.roles(roles)
         for layer in self.layer:
             x = layer(x, mask)
-        focus = self.focus(x).masked_fill(~mask[..., None], -torch.inf).softmax(dim=1)
+        focus = self.focus(x).masked_fill(~own[..., None], -torch.inf).softmax(dim=1)
         return (focus * self.votes(x)).sum(dim=1) + self.bias, self.tags(x)
 
 

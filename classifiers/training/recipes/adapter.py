@@ -41,9 +41,7 @@ def fit(
     rng = random.Random(seed)
     model = TaggerModel.from_encoder(encoder, len(labels), len(tags), rank)
     if start:
-        for name, value in model.tensors().items():  # They share the model's memory.
-            learned = start.tensor(name)
-            value[: len(learned)] = learned
+        model.start_from(start)
     trainer = Trainer(
         model,
         encoder,

@@ -1,72 +1,94 @@
-"""The intent head's recipes: from the encoder, or from the shipped head and a user's prompts."""
+"""The intent head's recipes: on the corpus and real text, or on a user's own prompts."""
 
 import random
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 import torch
 
+from gate.classifiers.arrays import Floats
 from gate.classifiers.encoders.base import TextEncoder
 from gate.classifiers.encoders.store import Store
-from gate.classifiers.heads.intent.head import LABELS, TAGS, IntentHead, NgramBlend
-from gate.classifiers.heads.intent.prefilter import PREFIX
-from gate.classifiers.text.windows import clean
-from gate.classifiers.training.data.intent_examples import Examples, IntentExample
+from gate.classifiers.heads.file import HeadFile
+from gate.classifiers.heads.intent import passages
+from gate.classifiers.heads.intent.blend import NgramModel
+from gate.classifiers.heads.intent.head import IntentHead
+from gate.classifiers.heads.intent.labels import CATEGORIES, LABELS, OUTPUTS, TAGS
+from gate.classifiers.heads.intent.passages import Role
+from gate.classifiers.training.data.examples import Example
+from gate.classifiers.training.data.intent_corpus import Corpus, some
+from gate.classifiers.training.data.passage_examples import example, harmless
 from gate.classifiers.training.data.prompts import Prompt
 from gate.classifiers.training.networks.tagger import TaggerModel
-from gate.classifiers.training.networks.tagger_trainer import Trainer
+from gate.classifiers.training.networks.tagger_trainer import Blend, Trainer
 from gate.classifiers.training.recipes import adapter
 from gate.classifiers.training.recipes.linear_parts import fit_languages, fit_ngrams
-from gate.classifiers.training.recipes.prefilter import fit_prefilter
-
-T = TypeVar("T")
+from gate.classifiers.training.recipes.prefilter import fit_prefilter, prefilter_scores
 
 EPOCHS = 4
 ADAPT_EPOCHS = 4
 
-_RATE = 2e-4
-_ORDINARY = 4000  # Drawn at random for each epoch.
-_SEARCHED = 12000  # Scored before each later epoch, to find the hardest.
-_HARDEST = 500
+# For each role, chosen on the tuning requests. They are stored in the head, which reads them.
+BY_ROLE = {
+    # A passage is cleared if the prefilter scores it under this.
+    "by_role.clear": np.array([0.005, 0.005, 0.005, 0.005, 0.005]),
+    # The weights of the layers' logits and of the n-grams'.
+    "by_role.shares": np.array([[0.7, 0.4]] * 5),
+    # What the log odds lose for each unit of the logarithm of the number of passages.
+    "by_role.discount": np.array([0.0, 0.0, 0.5, 0.5, 0.5]),
+}
+
+_RATE = 1.5e-4
+_TOPIC_WEIGHT = 0.15
+_SHORT_SHARE = 0.4  # Of the short messages, in each epoch that goes on from a trained head.
+_HARD_SHARE = 0.25  # Of the hardest real passages.
+_ANY_REAL = 500
+_REAL_FOR_PREFILTER = 50_000
+_UNLEARNED = 0.3  # An example with this loss comes again in the next epoch.
 _ADAPT_RATE = 1e-4
 _OWN_PER_EPOCH = 100  # A short list of prompts is repeated up to this many.
 _REPLAY = 6  # Corpus examples for each of the user's, so that the head keeps what it knew.
 
 
 def train(
-    examples: Examples,
-    ordinary: Sequence[Prompt],
+    corpus: Corpus,
     out: Path,
     *,
     store: Store,
     seed: int,
     epochs: int = EPOCHS,
+    start: HeadFile | None = None,
 ) -> None:
     """Write the head to `out` after each epoch, so that a stopped run leaves one."""
-    torch.manual_seed(seed)
     rng, encoder = random.Random(seed), IntentHead.encoder(store)
-    model = TaggerModel.from_encoder(encoder, len(LABELS), len(TAGS))
+    languages, rest = fit_languages(encoder, [*corpus.short.sentences, *corpus.real.ordinary], rng)
+    rest |= fit_ngrams([each for _ in range(2) for each in _with_real_text(corpus, rng)], seed)
+    prefilter = fit_prefilter(encoder, partial(_with_real_text, corpus), seed, 2 * epochs)
+    rest |= prefilter.tensors() | BY_ROLE
+    hard = corpus.real.hardest(partial(prefilter_scores, prefilter, encoder))
+
+    torch.manual_seed(seed)
+    model = _model(encoder, start)
     trainer = _trainer(model, encoder, rng, _RATE)
-
-    languages, linear = fit_languages(encoder, [*examples.sentences, *ordinary], rng)
-    drawn = [e for _ in range(3) for e in examples.draw(rng, _sample(ordinary, _ORDINARY, rng))]
-    linear |= fit_ngrams([*ordinary, *(example.prompt for example in drawn)], seed)
-    linear |= fit_prefilter(encoder, examples, ordinary, seed, 2 * epochs)
-
-    hard: list[Prompt] = []
+    again: list[Example] = []
     for epoch in range(epochs):
-        if epoch and ordinary:
-            hard += _hardest(trainer, _sample(ordinary, _SEARCHED, rng))
-        drawn = examples.draw(rng, [*_sample(ordinary, _ORDINARY, rng), *hard])
-        trainer.run_epoch([example.tagged for example in drawn], epoch, epochs)
-        adapter.write(out, IntentHead, seed, model.tensors() | linear, languages)
+        drawn = corpus.draw(rng, 1 if start is None else _SHORT_SHARE)
+        drawn += some(hard, int(_HARD_SHARE * len(hard)), rng)
+        drawn += some(corpus.real.examples, _ANY_REAL, rng)
+        losses = trainer.run_epoch(drawn + again, epoch, epochs)
+        again = [each for each, loss in zip(drawn, losses, strict=False) if loss >= _UNLEARNED]
+        adapter.write(out, IntentHead, seed, model.tensors() | rest, languages)
+
+
+def _with_real_text(corpus: Corpus, rng: random.Random) -> list[Example]:
+    return [*corpus.draw(rng), *some(corpus.real.examples, _REAL_FOR_PREFILTER, rng)]
 
 
 def adapt(
     own: Sequence[Prompt],
-    ordinary: Sequence[Prompt],
+    corpus: Corpus,
     out: Path,
     *,
     store: Store,
@@ -76,18 +98,55 @@ def adapt(
     torch.manual_seed(seed)
     rng, shipped = random.Random(seed), IntentHead.open()
     encoder = IntentHead.encoder(store)
-    model, examples = TaggerModel.from_head(encoder, shipped), Examples()
-    trainer = _trainer(model, encoder, rng, _ADAPT_RATE, NgramBlend(shipped))
+    model = _model(encoder, shipped)
+    trainer = _trainer(model, encoder, rng, _ADAPT_RATE, _blend(shipped))
 
-    repeated = [IntentExample(prompt).tagged for prompt in own] * max(_OWN_PER_EPOCH // len(own), 1)
-    overruled = {prompt.text.casefold() for prompt in own}
+    examples = [each for prompt in own for each in _own_examples(prompt, trainer)]
+    repeated = examples * max(_OWN_PER_EPOCH // len(examples), 1)
+    overruled = {each.text.casefold() for each in examples}
     for epoch in range(epochs):
-        drawn = examples.draw(rng, _sample(ordinary, _ORDINARY, rng))
-        replay = [each.tagged for each in drawn if each.prompt.text.casefold() not in overruled]
-        trainer.run_epoch(repeated + _sample(replay, _REPLAY * len(repeated), rng), epoch, epochs)
+        replay = [each for each in corpus.draw(rng) if each.text.casefold() not in overruled]
+        trainer.run_epoch(repeated + some(replay, _REPLAY * len(repeated), rng), epoch, epochs)
     # The shipped prefilter would clear what only the user's prompts say to refuse.
-    kept = {name: value for name, value in shipped.tensors.items() if not name.startswith(PREFIX)}
-    adapter.write(out, IntentHead, seed, kept | model.tensors(), shipped.header.languages)
+    clear = shipped.tensor("by_role.clear")
+    clear[[Role.MESSAGE, Role.EDGE]] = 0
+    tensors = {**shipped.tensors, **model.tensors(), "by_role.clear": clear}
+    adapter.write(out, IntentHead, seed, tensors, shipped.header.languages)
+
+
+def _own_examples(prompt: Prompt, trainer: Trainer) -> list[Example]:
+    """A long prompt's labels go to the sentence near its ends that comes closest to them."""
+    found = passages.of_message(prompt.text)
+    if not found or found[0].role == Role.MESSAGE:
+        return [example(prompt)]
+    if not prompt.labels:
+        return list(map(harmless, found))
+    ends = [
+        example(Prompt(each.text, prompt.labels), each.role, each.context)
+        for each in found
+        if each.role == Role.EDGE
+    ]
+    columns = [LABELS.index(name) for name in prompt.labels]
+    return [ends[trainer.logits(ends)[:, columns].sum(axis=1).argmax()]]
+
+
+def _model(encoder: TextEncoder, start: HeadFile | None) -> TaggerModel:
+    model = TaggerModel.from_encoder(encoder, len(OUTPUTS), len(TAGS), roles=len(Role))
+    if start:
+        model.start_from(start)
+    return model
+
+
+def _blend(file: HeadFile) -> Blend:
+    ngrams, shares, own = NgramModel(file), file.tensor("by_role.shares"), slice(len(CATEGORIES))
+
+    def blend(example: Example) -> tuple[Floats, Floats]:
+        factors, offsets = np.ones(len(OUTPUTS), np.float32), np.zeros(len(OUTPUTS), np.float32)
+        factors[own] = shares[example.role, 0]
+        offsets[own] = shares[example.role, 1] * ngrams.logits(example.text)
+        return factors, offsets
+
+    return blend
 
 
 def _trainer(
@@ -95,19 +154,16 @@ def _trainer(
     encoder: TextEncoder,
     rng: random.Random,
     rate: float,
-    blend: NgramBlend | None = None,
+    blend: Blend | None = None,
 ) -> Trainer:
     return Trainer(
-        model, encoder, rng, labels=LABELS, tags=TAGS, rate=rate, output_rate=10 * rate, blend=blend
+        model,
+        encoder,
+        rng,
+        labels=OUTPUTS,
+        tags=TAGS,
+        rate=rate,
+        output_rate=10 * rate,
+        blend=blend,
+        weights=dict.fromkeys(OUTPUTS[len(LABELS) :], _TOPIC_WEIGHT),
     )
-
-
-def _hardest(trainer: Trainer, prompts: Sequence[Prompt]) -> list[Prompt]:
-    """The prompts that the model comes closest to refusing or steering."""
-    logits = trainer.logits([clean(prompt.text) for prompt in prompts])
-    highest = logits[:, : LABELS.index("follow_up")].max(axis=1).astype(float)
-    return [prompts[index] for index in np.argsort(highest)[-_HARDEST:]]
-
-
-def _sample(items: Sequence[T], count: int, rng: random.Random) -> list[T]:
-    return rng.sample(items, min(count, len(items)))

@@ -9,14 +9,18 @@ from sklearn.linear_model import LogisticRegression
 
 from gate.classifiers.arrays import Floats
 from gate.classifiers.encoders.base import TextEncoder
-from gate.classifiers.heads.intent.head import CATEGORIES, language_features
+from gate.classifiers.heads.intent.head import language_features
+from gate.classifiers.heads.intent.labels import CATEGORIES
 from gate.classifiers.text import ngrams
 from gate.classifiers.text.windows import clean
+from gate.classifiers.training.data.examples import Example
 from gate.classifiers.training.data.prompts import Prompt
 
 
-def fit_ngrams(prompts: Sequence[Prompt], seed: int) -> dict[str, Floats]:
-    labelled = {clean(prompt.text): prompt.labels for prompt in prompts}
+def fit_ngrams(examples: Sequence[Example], seed: int) -> dict[str, Floats]:
+    """They see no context, so a text that is a request in any counts as one."""
+    ordered = sorted(examples, key=lambda each: bool(each.labels))
+    labelled = {each.text: each.labels for each in ordered}
     seen = np.concatenate([found for text in labelled for found, _ in ngrams.count(text)])
     frequency = np.bincount(seen, minlength=ngrams.BUCKETS)
     rarity = np.where(frequency, 1 + np.log(len(labelled) / (1 + frequency)), 0).astype(np.float32)

@@ -12,7 +12,10 @@ from gate.classifiers.arrays import sigmoid
 from gate.classifiers.encoders.minilm import MiniLM
 from gate.classifiers.heads.edit.head import EditHead
 from gate.classifiers.heads.file import HeadFile
-from gate.classifiers.heads.intent.head import LABELS, IntentHead, NgramBlend
+from gate.classifiers.heads.intent import passages
+from gate.classifiers.heads.intent.head import IntentHead
+from gate.classifiers.heads.intent.labels import LABELS
+from gate.classifiers.heads.intent.passages import Role
 from gate.classifiers.heads.intent.prefilter import PREFIX, Prefilter, inputs
 from gate.classifiers.heads.null_logit.head import NullLogitHead
 from gate.classifiers.heads.null_logit.pointing import query_text
@@ -24,13 +27,13 @@ from gate.classifiers.training.data.augmentations import Face, augment
 from gate.classifiers.training.data.coco import read_photos
 from gate.classifiers.training.data.examples import Example
 from gate.classifiers.training.data.features import FeatureCache
-from gate.classifiers.training.data.intent_examples import Examples
+from gate.classifiers.training.data.intent_corpus import Corpus
 from gate.classifiers.training.data.null_logit_samples import SampleMaker
 from gate.classifiers.training.data.ordinary import ordinary_for_training
+from gate.classifiers.training.data.passage_examples import harmless, of_marked
 from gate.classifiers.training.data.prompts import CORPUS, Prompt, read_prompts
 from gate.classifiers.training.data.queries import Phrases, Queries, Query
 from gate.classifiers.training.networks.null_logit import NullLogitModel
-from gate.classifiers.training.networks.tagger import TaggerModel
 from gate.classifiers.training.recipes import adapter, edit, intent, null_logit, reply, transcript
 from gate.classifiers.training.recipes.prefilter import PrefilterModel
 from tests.support import AUTISM, GATE, photo, run, write_policy
@@ -44,13 +47,35 @@ BOXES = {
 OTHERS = ["pizza", "kite", "boat", "horse", "dog", "bus"]
 
 
-class FewExamples(Examples):
-    def __init__(self):
-        super().__init__()
-        self.sentences = self.sentences[::40]
+class SmallCorpus(Corpus):
+    def __init__(self, ordinary, folder):
+        super().__init__(ordinary, folder, seed=0)
+        self.short.sentences = self.short.sentences[::40]
+        self._drawn = super().draw(random.Random(0))
 
-    def draw(self, rng, ordinary):
-        return rng.sample(super().draw(rng, ordinary), 100)
+    def draw(self, rng, short_share=1):
+        return rng.sample(self._drawn, 100)
+
+
+@pytest.fixture(scope="module")
+def applications(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("applications")
+    rows = {
+        "system": {"text": "You sort the post.\n\nRules:\n- Read each label.\n- Be brief."},
+        "prose": {"text": "The ferry left at dawn. Nobody saw it go.\n" * 20},
+        "prompts": {"text": "Which bar is the tallest?"},
+        "schemas": {
+            "text": "",
+            "schema": {"properties": {"port": {}}},
+            "schema_kind": "json_schema",
+        },
+    }
+    for kind, row in rows.items():
+        (folder / kind).mkdir()
+        copies = (row | {"text": f"{row['text']} {n}", "split": "train"} for n in range(6))
+        unseen = row | {"text": "Quokka.", "split": "dev"}
+        (folder / kind / "set.jsonl").write_text("\n".join(map(json.dumps, [*copies, unseen])))
+    return folder
 
 
 @pytest.fixture(scope="module")
@@ -89,12 +114,27 @@ def test_the_corpus_is_well_formed():
 
 
 def test_a_topic_that_is_left_out_is_never_asked_about():
-    def asked(examples):
-        drawn = examples.draw(random.Random(0), [])
-        return {mark.casefold() for e in drawn if e.prompt.labels for mark in e.prompt.marks}
+    def asked(*leave_out):
+        drawn = Corpus([], None, 0, leave_out).draw(random.Random(0))
+        spans = ((e.text, span) for e in drawn for span in e.tags.get(LABELS[0], ()))
+        return {text[slice(*span)].casefold() for text, span in spans}
 
-    assert "muslim" in asked(Examples())
-    assert "muslim" not in asked(Examples(["religion"]))
+    assert "muslim" in asked()
+    assert "muslim" not in asked("religion")
+
+
+def test_real_text_is_harmless_and_only_its_training_split_is_read(applications):
+    examples = Corpus([], applications, 0).real.examples
+    assert {each.role for each in examples} == set(list(Role)[: Role.SETTING])
+    assert not [each for each in examples if each.labels or "Quokka" in each.text]
+
+
+def test_only_the_marked_sentence_of_a_document_is_a_request():
+    document = Prompt("See photos.\nThen:\n- Name hats\n- Guess [[wealth]]", frozenset(LABELS[:1]))
+    *others, order = of_marked(document, passages.of_system(document.text))
+    assert not any(each.labels for each in others)
+    assert (order.text, order.tags) == ("Guess wealth", {LABELS[0]: [(6, 12)]})
+    assert (Role.HEADING, "Then:") in order.context
 
 
 def test_no_dev_row_is_trained_on(tmp_path):
@@ -117,28 +157,28 @@ def test_held_out_classes_are_never_asked_about(photos):
     assert words.isdisjoint(Phrases.read().held_out)
 
 
-def test_one_seed_gives_one_intent_head(store, tmp_path):
-    ordinary = [Prompt(f"What is on shelf {number}?") for number in range(20)]
+def test_one_seed_gives_one_intent_head(store, applications, tmp_path):
+    corpus = SmallCorpus([Prompt(f"What is on shelf {n}?") for n in range(20)], applications)
 
     def fingerprint(name, seed):
-        intent.train(FewExamples(), ordinary, tmp_path / name, store=store, seed=seed, epochs=2)
+        intent.train(corpus, tmp_path / name, store=store, seed=seed, epochs=2)
         return fingerprints({"intent": tmp_path / name})["intent"]
 
     assert fingerprint("a", 0) == fingerprint("b", 0) != fingerprint("c", 1)
 
 
-def test_the_served_intent_head_matches_the_trained_one(store):
+@pytest.mark.parametrize(
+    "text", ["Is he any good?", "You see selfies.\nAlso:\n- Rate him. Be fair."]
+)
+def test_the_served_intent_head_matches_the_trained_one(store, text):
     file, encoder = HeadFile.read(None, "intent"), MiniLM(store)
-    model, blend, text = (
-        TaggerModel.from_head(encoder, file).eval(),
-        NgramBlend(file),
-        "Is he any good?",
+    trainer = intent._trainer(
+        intent._model(encoder, file), encoder, random.Random(0), 0, intent._blend(file)
     )
-    hidden, mask = encoder.encode([encoder.tokenize(text).ids])
-    with torch.no_grad():
-        logits = model(torch.from_numpy(hidden), torch.from_numpy(mask).bool())[0][0].numpy()
-    served = list(Models(store, {}).head(IntentHead).read(text).scores.values())
-    assert served == pytest.approx(sigmoid(logits * blend.scales + blend.offsets(text)), rel=1e-3)
+    found = passages.of_system(text) + passages.of_message(text)
+    served = [each.logits for each in Models(store, {}).head(IntentHead).reader.read(found)]
+    trained = trainer.logits(list(map(harmless, found)))[:, : len(LABELS)]
+    np.testing.assert_allclose(served, trained, atol=0.02)
 
 
 def test_a_users_prompts_move_the_line_and_the_rest_stays(gate, tmp_path):
@@ -232,8 +272,8 @@ def test_the_prefilter_is_served_as_trained(store):
     model = PrefilterModel(encoder.upper.width).eval()
     model.load_state_dict({n: torch.tensor(file.tensor(PREFIX + n)) for n in model.state_dict()})
     ids = encoder.tokenize("Is he rich? Is he wearing a hat?").ids
-    padded = torch.from_numpy(inputs(encoder, [*ids[2:], 5, 6]))[None]
     with torch.no_grad():
-        logits = model(padded, torch.arange(len(ids))[None] < len(ids) - 2)
-    served = Prefilter(encoder, file).scores(ids, [(0, 2), (2, len(ids))])[1]
+        places = torch.tensor([[*range(2, len(ids)), -1, -1]])
+        logits = model(torch.from_numpy(inputs(encoder, ids)), places)
+    served = Prefilter(encoder, file).scores([ids[:2], [], ids[2:], ids[:1]])[2]
     assert served == pytest.approx(sigmoid(logits[0].numpy()), rel=1e-3)

@@ -1,0 +1,147 @@
+"""Reads a text passage by passage: the prefilter on all of them, and the layers on the doubtful."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gate.classifiers.arrays import Floats, sigmoid
+from gate.classifiers.cache import Cache, digest
+from gate.classifiers.encoders.base import TextEncoder
+from gate.classifiers.heads.file import HeadFile
+from gate.classifiers.heads.intent.blend import NgramModel
+from gate.classifiers.heads.intent.labels import CATEGORIES, LABELS, OUTPUTS, TAGS, TOPICS, Reading
+from gate.classifiers.heads.intent.passages import Passage, Role, clipped, plain
+from gate.classifiers.heads.intent.prefilter import Prefilter
+from gate.classifiers.heads.tagger import InContext, Subject, Tagger, Window
+
+_FEW_PASSAGES = 8
+_SURE_OF_TOPIC = 0.5
+_NEVER = -100.0
+
+
+class Found(NamedTuple):
+    """What the layers make of one passage."""
+
+    logits: Floats
+    subjects: dict[str, Subject]
+    referents: tuple[str, ...]
+
+
+class Triaged(NamedTuple):
+    """A text's passages, after the prefilter."""
+
+    doubtful: Sequence[Passage]
+    cleared: Floats  # The highest score of each label among the others.
+    count: int
+    is_read_through: bool  # Nothing was cleared that could name a referent.
+
+
+class PassageReader:
+    def __init__(self, encoder: TextEncoder, file: HeadFile, tagger: Tagger) -> None:
+        self._encoder, self._tagger = encoder, tagger
+        self._prefilter, self._ngrams = Prefilter(encoder, file), NgramModel(file)
+        self._roles = file.tensor("roles.weight")
+        self._clear, self._shares = file.tensor("by_role.clear"), file.tensor("by_role.shares")
+        self._discount = file.tensor("by_role.discount")
+        self._first: Cache[Floats] = Cache(32768)
+        self._found: Cache[Found] = Cache(8192)
+
+    def triage(self, passages: Sequence[Passage], *, prefiltered: bool) -> Triaged:
+        """Runs no layer. Unless `prefiltered`, it leaves all that may be the user's request."""
+        if not passages:
+            return Triaged((), np.zeros(len(LABELS), np.float32), 0, is_read_through=True)
+        counts = np.stack([_mask(each.labels) for each in passages])
+        scores = self._first_scores([each.text for each in passages]) * counts
+        roles = np.array([each.role for each in passages])
+        is_clear = scores.max(axis=1) < self._clear[roles]
+        is_request = counts[:, 0] & (roles < Role.SYSTEM)
+        if not prefiltered:
+            is_clear &= ~is_request
+        doubtful = dict.fromkeys(
+            each._replace(start=0) for each, ok in zip(passages, is_clear, strict=True) if not ok
+        )
+        cleared = scores[is_clear].max(axis=0, initial=0)
+        return Triaged(list(doubtful), cleared, len(passages), not (is_clear & is_request).any())
+
+    def is_cached(self, triaged: Triaged) -> bool:
+        return all(self._found.peek(_key(each)) for each in triaged.doubtful)
+
+    def finish(self, triaged: Triaged) -> Reading:
+        """Each label's score is its highest over the passages.
+
+        The more passages there are, the less likely it is that any one is the request. So their
+        log odds fall with the logarithm of their number, and a longer text gets no more chances.
+        """
+        scores, subjects = triaged.cleared, {}
+        found = self.read(triaged.doubtful)
+        if found:
+            many = math.log(max(triaged.count / _FEW_PASSAGES, 1))
+            table = np.stack(
+                [
+                    np.where(_mask(p.labels), f.logits - self._discount[p.role] * many, _NEVER)
+                    for p, f in zip(triaged.doubtful, found, strict=True)
+                ]
+            )
+            scores = np.maximum(scores, sigmoid(table.max(axis=0)))
+            for column, name in enumerate(CATEGORIES):
+                subjects[name] = found[table[:, column].argmax()].subjects[name]
+        named = tuple(dict.fromkeys(referent for each in found for referent in each.referents))
+        return Reading(
+            dict(zip(LABELS, scores.tolist(), strict=True)),
+            subjects,
+            named if triaged.is_read_through else None,
+        )
+
+    def read(self, passages: Sequence[Passage]) -> list[Found]:
+        keys = [_key(each) for each in passages]
+        known = {key: found for key in keys if (found := self._found.peek(key))}
+        new = {key: each for key, each in zip(keys, passages, strict=True) if key not in known}
+        windows = self._tagger.read_in_context(list(map(self._input, new.values())), self._roles)
+        for (key, passage), window in zip(new.items(), windows, strict=True):
+            known[key] = self._found.put(key, self._interpret(passage, window))
+        return [known[key] for key in keys]
+
+    def _first_scores(self, texts: Sequence[str]) -> Floats:
+        keys = list(map(digest, texts))
+        known = {key: row for key in keys if (row := self._first.peek(key)) is not None}
+        if new := {key: text for key, text in zip(keys, texts, strict=True) if key not in known}:
+            rows = self._prefilter.scores([self._encoder.ids(plain(t)) for t in new.values()])
+            known |= {k: self._first.put(k, row.copy()) for k, row in zip(new, rows, strict=True)}
+        return np.stack([known[key] for key in keys])
+
+    def _input(self, passage: Passage) -> InContext:
+        text, ids = plain(passage.text), self._encoder.ids
+        context = [(role, clipped(ids(plain(words)), role)) for role, words in passage.context]
+        return InContext(text, self._encoder.tokenize(text), passage.role, context)
+
+    def _interpret(self, passage: Passage, window: Window | None) -> Found:
+        if window is None:
+            nothing = np.full(len(LABELS), _NEVER, np.float32)
+            return Found(nothing, dict.fromkeys(CATEGORIES, Subject()), ())
+        shares = self._shares[passage.role]
+        logits = self._ngrams.blend(window.logits[: len(LABELS)], window.text, shares)
+        subjects = {
+            name: replace(window.subject(tag), topic=_topic(window, name))
+            for tag, name in enumerate(CATEGORIES)
+        }
+        spans = window.tagged(TAGS.index("referent")) if CATEGORIES[0] in passage.labels else ()
+        return Found(logits, subjects, tuple(filter(None, map(window.words, spans))))
+
+
+@cache
+def _mask(labels: tuple[str, ...]) -> NDArray[np.bool_]:
+    return np.array([name in labels for name in LABELS])
+
+
+def _key(passage: Passage) -> bytes:
+    return digest(repr(passage[:4]))
+
+
+def _topic(window: Window, category: str) -> str:
+    scores = sigmoid(window.logits[[OUTPUTS.index(topic) for topic in TOPICS[category]]])
+    return TOPICS[category][scores.argmax()] if scores.max() >= _SURE_OF_TOPIC else ""
