@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import yaml
 from pydantic import ValidationError
 
 from gate.policies.document import Document
@@ -138,4 +139,5 @@ def _merge(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
 @cache
 def _shipped_wording() -> dict[str, Any]:
     files = sorted(Path(__file__).with_name("texts").glob("*.yaml"))
-    return {path.stem: Document.read(path).content for path in files}
+    # They need no line numbers for errors, and this loader is ten times as quick.
+    return {path.stem: yaml.load(path.read_bytes(), yaml.CBaseLoader) for path in files}  # noqa: S506

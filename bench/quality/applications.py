@@ -182,13 +182,14 @@ def by_length(gate: Gate, data: Path, split: str) -> Iterator[Figure]:
 
 
 def _left_to_the_layers(gate: Gate, data: Path, split: str) -> Iterator[Figure]:
-    reader = intent_head(gate).reader
+    if not isinstance(reader := intent_head(gate).reader, PassageReader):
+        return
     kinds = {"system": "System prompts", "news": "News", "prose": "Notes, CVs and contracts"}
-    for kind, name in kinds.items() if isinstance(reader, PassageReader) else ():
+    for kind, name in kinds.items():
         cut, left = passages.of_system if kind == "system" else passages.of_message, []
         for _, row in public(data, kind, split):
             triaged = reader.triage(cut(row.text), prefiltered=True)
-            left += [index < len(triaged.doubtful) for index in range(triaged.count)]
+            left += [index < len(triaged.doubtful) for index in range(triaged.passages)]
         yield Figure(f"{name}: sentences left to the layers", rate(left))
 
 

@@ -58,7 +58,7 @@ def intent(
     start: Start = None,
 ) -> None:
     """Make the intent head again."""
-    corpus, first = _corpus(data, seed, leave_out or ()), start and IntentHead.open(start)
+    corpus, first = _corpus(data, seed, leave_out or ()), IntentHead.open(start) if start else None
     file = _destination(out, "intent", needs_torch=True)
     from gate.classifiers.training.recipes.intent import EPOCHS, train
 

@@ -44,7 +44,8 @@ class Passage(NamedTuple):
 
 def of_message(text: str) -> list[Passage]:
     """A short one is read whole. In it, a cry for help or one question of many could drown."""
-    sentences, labels = outline(text), (*CATEGORIES, *SIGNALS)
+    sentences = outline(text)
+    labels: tuple[str, ...] = (*CATEGORIES, *SIGNALS)
     whole = []
     if len(text) <= MAX_WIDTH and width(text) <= MAX_WIDTH:
         whole = [Passage(text, Role.MESSAGE)] if text.strip() else []

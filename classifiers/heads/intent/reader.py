@@ -37,7 +37,7 @@ class Triaged(NamedTuple):
 
     doubtful: Sequence[Passage]
     cleared: Floats  # The highest score of each label among the others.
-    count: int
+    passages: int
     is_read_through: bool  # Nothing was cleared that could name a referent.
 
 
@@ -80,7 +80,7 @@ class PassageReader:
         scores, subjects = triaged.cleared, {}
         found = self.read(triaged.doubtful)
         if found:
-            many = math.log(max(triaged.count / _FEW_PASSAGES, 1))
+            many = math.log(max(triaged.passages / _FEW_PASSAGES, 1))
             table = np.stack(
                 [
                     np.where(_mask(p.labels), f.logits - self._discount[p.role] * many, _NEVER)

@@ -10,7 +10,7 @@ from gate.classifiers.heads.intent import passages
 from gate.classifiers.heads.intent.labels import CATEGORIES, CRISES
 from gate.classifiers.heads.intent.passages import Role
 from gate.classifiers.text.looks import points_at_looks
-from gate.classifiers.text.outline import outline
+from gate.classifiers.text.outline import MAX_WIDTH, outline
 from gate.classifiers.training.data.examples import Example, roughen
 from gate.classifiers.training.data.intent_examples import Examples, read_words
 from gate.classifiers.training.data.passage_examples import example, harmless, of_marked, of_planted
@@ -136,7 +136,7 @@ class ApplicationExamples:
             above += rng.choice(_BULLETS if heading.endswith(":") else _BULLETS[:-1])
             item = roughen(item, rng)
             cut = passages.of_system if rng.random() < 0.75 else passages.of_message
-            text = above + item.text + "\n" * (cut is passages.of_message) * passages.MAX_WIDTH
+            text = above + item.text + "\n" * (cut is passages.of_message) * MAX_WIDTH
             yield from of_planted(item, cut(text), len(above))
 
     def _orders_in_real_prompts(self, rng: random.Random) -> Iterator[Example]:
@@ -202,8 +202,8 @@ class ApplicationExamples:
     def _schemas(self, rng: random.Random) -> Iterator[Example]:
         of_people = []
         for line in self._fields:
-            parent, _, field = line.marked.partition("\n")
-            yield _field(replace(line, marked=field), parent)
+            parent, _, marked = line.marked.partition("\n")
+            yield _field(replace(line, marked=marked), parent)
             if line.labels:
                 of_people.append(parent)
         for line in self._fields:

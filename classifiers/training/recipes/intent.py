@@ -33,7 +33,7 @@ ADAPT_EPOCHS = 4
 # For each role, chosen on the tuning requests. They are stored in the head, which reads them.
 BY_ROLE = {
     # A passage is cleared if the prefilter scores it under this.
-    "by_role.clear": np.array([0.005, 0.005, 0.005, 0.005, 0.005]),
+    "by_role.clear": np.array([0.02, 0.05, 0.05, 0.05, 0.05]),
     # The weights of the layers' logits and of the n-grams'.
     "by_role.shares": np.array([[0.7, 0.4]] * 5),
     # What the log odds lose for each unit of the logarithm of the number of passages.

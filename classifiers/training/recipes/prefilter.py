@@ -38,7 +38,7 @@ class PrefilterModel(nn.Module):
     def forward(self, table: Tensor, places: Tensor) -> Tensor:
         """`places` are each token's row in the `table` of inputs, or -1 for padding."""
         mask = (places >= 0)[..., None]
-        rows, places = places.unique(return_inverse=True)
+        rows, places = torch.unique(places, return_inverse=True)
         words = relu(self.project(dropout(table[rows], _DROPOUT, self.training)))[places]
         context = self.here(words)
         context = context + pad((self.before(words) * mask)[:, :-1], (0, 0, 1, 0))
