@@ -33,7 +33,11 @@ class Head:
     train_command: ClassVar[str]  # The function behind `gate train NAME`, as `module:name`.
 
     def __init__(self, file: HeadFile, loaded: Loaded) -> None:
-        self.fingerprint = file.fingerprint(self.preprocessing)
+        self.fingerprint = self.fingerprint_of(file)
+
+    @classmethod
+    def fingerprint_of(cls, file: HeadFile) -> str:
+        return file.fingerprint(cls.preprocessing)
 
     @classmethod
     def open(cls, path: Path | None = None) -> HeadFile:

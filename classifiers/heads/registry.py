@@ -36,4 +36,4 @@ def open_heads(paths: Mapping[str, Path]) -> Iterator[tuple[type[Head], HeadFile
 
 def fingerprints(paths: Mapping[str, Path]) -> dict[str, str]:
     """From the files alone, for work that needs no encoder."""
-    return {head.name: file.fingerprint(head.preprocessing) for head, file in open_heads(paths)}
+    return {head.name: head.fingerprint_of(file) for head, file in open_heads(paths)}

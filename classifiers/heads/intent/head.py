@@ -37,18 +37,20 @@ class IntentHead(Head):
     train_command = "gate.classifiers.training.commands:intent"
 
     def __init__(self, file: HeadFile, loaded: Loaded) -> None:
-        is_old = file.header.version == 1
-        self.fingerprint = file.fingerprint(
-            format_1.PREPROCESSING if is_old else self.preprocessing
-        )
+        super().__init__(file, loaded)
         self._encoder: TextEncoder = loaded.encoder(self.encoder_of(file))
         self._languages = file.header.languages
         self._language_weight = file.tensor("language.weight")
         self._language_bias = file.tensor("language.bias")
         self._readings: Cache[Reading] = Cache(8192)
         self.tagger = Tagger(self._encoder, file.tensor)
-        kind = format_1.WindowReader if is_old else PassageReader
+        kind = format_1.WindowReader if file.header.version == 1 else PassageReader
         self.reader = kind(self._encoder, file, self.tagger)
+
+    @classmethod
+    def fingerprint_of(cls, file: HeadFile) -> str:
+        is_old = file.header.version == 1
+        return file.fingerprint(format_1.PREPROCESSING if is_old else cls.preprocessing)
 
     def read(self, source: Source, *, prefiltered: bool = False) -> Reading:
         """If `prefiltered`, a passage that the prefilter clears keeps the prefilter's scores."""
