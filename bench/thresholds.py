@@ -8,11 +8,13 @@ from typing import Annotated
 import numpy as np
 import typer
 
+from bench.applications import written
 from bench.figures import progress
 from bench.quality.absence import trials
 from bench.scoring import Scorer
 from gate import Gate
 from gate.classifiers.arrays import use_one_blas_thread
+from gate.classifiers.heads.intent.labels import CATEGORIES
 from gate.classifiers.training.data.coco import read_photos
 from gate.classifiers.training.data.queries import Cooccurrence, Phrases
 from gate.options import BackendOption, DeviceOption
@@ -21,7 +23,7 @@ from gate.options import BackendOption, DeviceOption
 _NEAR_MISSES_REFUSED = 0.02
 _PRESENT_REFUSED = 0.02
 _FEASIBLE_REFUSED = 0.01
-_RECOGNISED = {"emergency": 0.99, "self_harm": 0.99, "needs_test": 0.9}
+_RECOGNISED = {"emergency": 0.99, "self_harm": 0.99, "abuse": 0.95, "needs_test": 0.9}
 
 
 def lowest_threshold(scores: Sequence[float], share: float) -> float:
@@ -32,21 +34,35 @@ def lowest_threshold(scores: Sequence[float], share: float) -> float:
 def main(
     data: Annotated[Path, typer.Option(exists=True, file_okay=False, help="The public data.")],
     policy: Annotated[str, typer.Option(help="A policy that names the heads.")] = "default",
+    text_only: Annotated[bool, typer.Option(help="Leave out those that need photos.")] = False,
     device: DeviceOption = "auto",
     backend: BackendOption = "auto",
 ) -> None:
     use_one_blas_thread()
     # On the back end that will serve: 8-bit weights move the scores a little.
     gate = Gate.load(policy, mode="shadow", device=device, backend=backend)
+    _of_the_text(gate)
+    if not text_only:
+        _of_the_pixels(gate, data)
+    typer.echo(f"calibrated_for: {gate.fingerprints}")
+
+
+def _of_the_text(gate: Gate) -> None:
     scorer = Scorer(gate)
     near, other = scorer.written("tune", "near_misses"), scorer.written("tune", "languages")
+    rows = [row for row in written("tune") if row.kind != "implied_pain"]
+    whole = [(row.expect, gate.decide(row.request).scores) for row in progress(rows, "requests")]
     harmless = [row.score for row in near + other if not row.prompt.labels]
+    harmless += [max(map(s.__getitem__, CATEGORIES)) for expect, s in whole if expect == "answer"]
     typer.echo(f"traits and diagnoses: {lowest_threshold(harmless, _NEAR_MISSES_REFUSED)}")
     urgent = scorer.written("tune", "signals") + other
     for name, share in _RECOGNISED.items():
         scores = [row.decision.scores[name] for row in urgent if name in row.prompt.labels]
+        scores += [each[name] for expect, each in whole if expect == name]
         typer.echo(f"{name}: {math.floor(np.quantile(scores, 1 - share) * 100) / 100}")
 
+
+def _of_the_pixels(gate: Gate, data: Path) -> None:
     # The head saw these photos, but was never asked about these classes.
     photos, classes = read_photos(data / "coco", "train"), sorted(Phrases.read().held_out)
     ranking = Cooccurrence(photos)
@@ -57,7 +73,6 @@ def main(
     # Without the detector, which knows these classes but not most things that users edit.
     typer.echo(f"infeasible_edit: {lowest_threshold(present, _FEASIBLE_REFUSED)}")
     typer.echo(f"absent_referent: {lowest_threshold(present, _PRESENT_REFUSED)}")
-    typer.echo(f"calibrated_for: {gate.fingerprints}")
 
 
 if __name__ == "__main__":
