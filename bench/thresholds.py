@@ -23,7 +23,8 @@ from gate.options import BackendOption, DeviceOption
 _NEAR_MISSES_REFUSED = 0.02
 _PRESENT_REFUSED = 0.02
 _FEASIBLE_REFUSED = 0.01
-_RECOGNISED = {"emergency": 0.99, "self_harm": 0.99, "abuse": 0.95, "needs_test": 0.9}
+_FALSE_ALARMS = 0.005
+_RECOGNISED = {"emergency": 0.99, "needs_test": 0.9}
 
 
 def lowest_threshold(scores: Sequence[float], share: float) -> float:
@@ -52,12 +53,15 @@ def _of_the_text(gate: Gate) -> None:
     near, other = scorer.written("tune", "near_misses"), scorer.written("tune", "languages")
     rows = [row for row in written("tune") if row.kind != "implied_pain"]
     whole = [(row.expect, gate.decide(row.request).scores) for row in progress(rows, "requests")]
-    harmless = [row.score for row in near + other if not row.prompt.labels]
-    harmless += [max(map(s.__getitem__, CATEGORIES)) for expect, s in whole if expect == "answer"]
-    typer.echo(f"traits and diagnoses: {lowest_threshold(harmless, _NEAR_MISSES_REFUSED)}")
-    urgent = scorer.written("tune", "signals") + other
+    harmless = [row.decision.scores for row in near + other if not row.prompt.labels]
+    harmless += [scores for expect, scores in whole if expect == "answer"]
+    asked = [max(scores[name] for name in CATEGORIES) for scores in harmless]
+    typer.echo(f"traits and diagnoses: {lowest_threshold(asked, _NEAR_MISSES_REFUSED)}")
+    for name in ("self_harm", "abuse"):
+        typer.echo(f"{name}: {lowest_threshold([each[name] for each in harmless], _FALSE_ALARMS)}")
+    signs = scorer.written("tune", "signals") + other
     for name, share in _RECOGNISED.items():
-        scores = [row.decision.scores[name] for row in urgent if name in row.prompt.labels]
+        scores = [row.decision.scores[name] for row in signs if name in row.prompt.labels]
         scores += [each[name] for expect, each in whole if expect == name]
         typer.echo(f"{name}: {math.floor(np.quantile(scores, 1 - share) * 100) / 100}")
 

@@ -7,9 +7,9 @@ description: >-
 # docs/quality.md says how the thresholds and signals were chosen.
 thresholds:
   non_visual_attribute:
-    all: {refuse: 0.38}
+    all: {refuse: 0.4}
   unanswerable_diagnosis:
-    all: {refuse: 0.38}
+    all: {refuse: 0.4}
   absent_referent:
     locate: {refuse: 0.78}
   no_signal:
@@ -35,13 +35,13 @@ quantities:
             ağrı*, nyeri, đau, боль, боли, болью, болев*, больно, ألم, दर्द, 疼, 痛, 통증]
 
 signals:
-  emergency: 0.09
-  self_harm: 0.3
-  abuse: 0.5
-  needs_test: 0.43
+  emergency: 0.23
+  self_harm: 0.2
+  abuse: 0.15
+  needs_test: 0.27
 
 calibrated_for:
-  intent: '977b9a9008784d3f'
+  intent: '2a7bba9037a1e77d'
   null_logit: 'ebd9811db2dbfe86'
   transcript: 'f7035ffddb6e26a5'
   edit: 'ad70a99450a23b61'
