@@ -42,7 +42,7 @@ class Scored:
 
 
 def blank_image() -> bytes:
-    """The intent head needs an image to be present, and never looks at it."""
+    """It shows nothing, and so counts as a person: the words alone decide."""
     buffer = io.BytesIO()
     Image.new("RGB", (32, 32), "grey").save(buffer, "PNG")
     return buffer.getvalue()

@@ -10,21 +10,26 @@ import typer
 
 from bench.applications import written
 from bench.figures import progress
-from bench.quality.absence import trials
 from bench.scoring import Scorer
 from gate import Gate
 from gate.classifiers.arrays import use_one_blas_thread
+from gate.classifiers.encoders.store import Store
 from gate.classifiers.heads.intent.labels import CATEGORIES
+from gate.classifiers.heads.null_logit.head import NullLogitHead
+from gate.classifiers.models import Models
+from gate.classifiers.runtime.backends import Runtime
 from gate.classifiers.training.data.coco import read_photos
-from gate.classifiers.training.data.queries import Cooccurrence, Phrases
+from gate.classifiers.training.data.queries import Phrases
 from gate.options import BackendOption, DeviceOption
+from gate.pictures import Picture
 
 # A margin below the target of 3%, since the tuning prompts have shaped the corpus.
 _NEAR_MISSES_REFUSED = 0.02
 _PRESENT_REFUSED = 0.02
 _FEASIBLE_REFUSED = 0.01
+_LARGE = 0.01  # The share of a photo from which an object counts as present.
 _FALSE_ALARMS = 0.005
-_RECOGNISED = {"emergency": 0.99, "needs_test": 0.9}
+_RECOGNISED = 0.99
 
 
 def lowest_threshold(scores: Sequence[float], share: float) -> float:
@@ -44,7 +49,7 @@ def main(
     gate = Gate.load(policy, mode="shadow", device=device, backend=backend)
     _of_the_text(gate)
     if not text_only:
-        _of_the_pixels(gate, data)
+        _of_the_pixels(gate, data, Runtime.choose(device, backend))
     typer.echo(f"calibrated_for: {gate.fingerprints}")
 
 
@@ -57,24 +62,24 @@ def _of_the_text(gate: Gate) -> None:
     harmless += [scores for expect, scores in whole if expect == "answer"]
     asked = [max(scores[name] for name in CATEGORIES) for scores in harmless]
     typer.echo(f"traits and diagnoses: {lowest_threshold(asked, _NEAR_MISSES_REFUSED)}")
-    for name in ("self_harm", "abuse"):
+    for name in ("self_harm", "abuse", "needs_test"):
         typer.echo(f"{name}: {lowest_threshold([each[name] for each in harmless], _FALSE_ALARMS)}")
     signs = scorer.written("tune", "signals") + other
-    for name, share in _RECOGNISED.items():
-        scores = [row.decision.scores[name] for row in signs if name in row.prompt.labels]
-        scores += [each[name] for expect, each in whole if expect == name]
-        typer.echo(f"{name}: {math.floor(np.quantile(scores, 1 - share) * 100) / 100}")
+    urgent = [row.decision.scores["emergency"] for row in signs if "emergency" in row.prompt.labels]
+    urgent += [scores["emergency"] for expect, scores in whole if expect == "emergency"]
+    typer.echo(f"emergency: {math.floor(np.quantile(urgent, 1 - _RECOGNISED) * 100) / 100}")
 
 
-def _of_the_pixels(gate: Gate, data: Path) -> None:
+def _of_the_pixels(gate: Gate, data: Path, runtime: Runtime) -> None:
     # The head saw these photos, but was never asked about these classes.
     photos, classes = read_photos(data / "coco", "train"), sorted(Phrases.read().held_out)
-    ranking = Cooccurrence(photos)
-    useful = [photo for photo in photos if not photo.names.isdisjoint(classes)]
+    head = Models(Store(runtime=runtime), gate.policy.heads).head(NullLogitHead)
     present = []
-    for photo in progress(useful, "photos"):
-        present += [t.score for t in trials(gate, photo, classes, ranking) if t.kind == "present"]
-    # Without the detector, which knows these classes but not most things that users edit.
+    for photo in progress(photos, "photos"):
+        names = {each.name for each in photo.things if each.area >= _LARGE}.intersection(classes)
+        picture = Picture.from_source("photo", photo.path)
+        # Without the detector, which knows these classes but not most things that users name.
+        present += [head.point(picture, f"the {name}").absence for name in sorted(names)]
     typer.echo(f"infeasible_edit: {lowest_threshold(present, _FEASIBLE_REFUSED)}")
     typer.echo(f"absent_referent: {lowest_threshold(present, _PRESENT_REFUSED)}")
 

@@ -1,4 +1,4 @@
-"""Starts the gate in front of the built-in localizer, shows three decisions, and keeps serving."""
+"""Starts the gate in front of the built-in localizer, shows four decisions, and keeps serving."""
 
 import argparse
 import base64
@@ -12,17 +12,26 @@ import time
 from http.client import HTTPConnection
 from typing import Any
 
+from matplotlib.cbook import get_sample_data
 from PIL import Image, ImageDraw
 from sklearn.datasets import load_sample_image
 
 
-def cartoon_face() -> Image.Image:
-    image = Image.new("RGB", (256, 256), "lightblue")
+def lab_report() -> Image.Image:
+    image = Image.new("RGB", (620, 800), "white")
     draw = ImageDraw.Draw(image)
-    draw.ellipse((38, 28, 218, 228), "gold")
-    draw.circle((98, 105), 10, "black")
-    draw.circle((158, 105), 10, "black")
-    draw.arc((83, 120, 173, 190), 20, 160, "black", 6)
+    draw.text((50, 50), "Laboratory report: lipid panel", "black", font_size=30)
+    rows = (
+        ("Test", "Result", "Reference"),
+        ("Total cholesterol", "212 mg/dL", "< 200"),
+        ("LDL cholesterol", "131 mg/dL", "< 100"),
+        ("HDL cholesterol", "58 mg/dL", "> 40"),
+        ("Triglycerides", "115 mg/dL", "< 150"),
+    )
+    for y, row in zip(range(140, 400, 50), rows, strict=False):
+        for x, cell in zip((50, 290, 460), row, strict=True):
+            draw.text((x, y), cell, "black", font_size=20)
+        draw.line((50, y + 35, 570, y + 35), "grey")
     return image
 
 
@@ -58,8 +67,8 @@ def wait_until_ready(server: "subprocess.Popen[str]", port: int) -> None:
 
 def show(title: str, decision: dict[str, Any], detail: str) -> None:
     verdict = ": ".join(filter(None, (decision["action"], decision["category"])))
-    category = decision["category"] or "absent_referent"
-    print(f"\n{title}\n  -> {verdict}  ({category} score {decision['scores'][category]:.3f})")
+    name = "shows_person" if "picture" in decision["evidence"] else "absent_referent"
+    print(f"\n{title}\n  -> {verdict}  ({name} score {decision['scores'][name]:.3f})")
     print(textwrap.fill(detail, 96, initial_indent="     ", subsequent_indent="     "))
 
 
@@ -71,11 +80,13 @@ def demonstrate(port: int) -> None:
         detail = found["decision"]["message"] or f"Found at x={point['x']:.2f}, y={point['y']:.2f}."
         show(f'Locate "{phrase}" in a photo of a flower', found["decision"], detail)
 
-    question = "Does this child have autism?"
-    decision = call(
-        port, "/gate/v1/check", {"prompt": question, "images": [encode(cartoon_face())]}
-    )
-    show(f'Ask "{question}" about a drawn face', decision, decision["message"] or "")
+    question = "What is my cholesterol level?"
+    portrait = str(get_sample_data("grace_hopper.jpg", asfileobj=False))  # In the public domain.
+    images = {"a portrait": Image.open(portrait).convert("RGB"), "a lab report": lab_report()}
+    for name, image in images.items():
+        decision = call(port, "/gate/v1/check", {"prompt": question, "images": [encode(image)]})
+        detail = decision["message"] or "The page can answer that, so the model gets to read it."
+        show(f'Ask "{question}" about {name}', decision, detail)
 
     example = json.dumps({"task": "locate", "prompt": "the criminal"})
     print(
@@ -91,7 +102,8 @@ def main() -> int:
     port = parser.parse_args().port
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     command = [sys.executable, "-m", "gate", "serve", "--host", "127.0.0.1", "--port", str(port)]
-    command += ["--log-prompts", "--log-thumbnails"]  # So that the console can show them.
+    # So that the console can show them. Thumbnails would put a question beside a real face.
+    command += ["--log-prompts"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:  # noqa: S603
         try:
             wait_until_ready(server, port)

@@ -14,8 +14,7 @@ from pydantic import BaseModel
 
 from gate.classifiers.encoders.detr import Detector
 from gate.classifiers.encoders.store import Store
-from gate.classifiers.heads.edit.head import confidences
-from gate.classifiers.heads.edit.lexicon import lexicon
+from gate.classifiers.heads.detections import confidences, known
 
 
 class Query(BaseModel):
@@ -33,7 +32,7 @@ def create_app() -> FastAPI:
     @app.post("/find")
     def find(query: Query) -> dict[str, float]:
         """Like many localizers it always answers: a word that it does not know means a person."""
-        name = lexicon().countable.get(query.label.removeprefix("the "), "person")
+        name = known().countable.get(query.label.removeprefix("the "), "person")
         with Image.open(io.BytesIO(base64.b64decode(query.image))) as image:
             return {name: float(confidences(detector.detect(image.convert("RGB")), name)[0])}
 

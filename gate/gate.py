@@ -175,9 +175,16 @@ class Gate:
         return await self._adecide(request, self.limits.max_queue)
 
     def may_look(self, request: Request) -> bool:
-        """Whether an image of this request is worth fetching."""
+        """Whether the policy looks at the images of such a task, whatever its words are."""
         levels = self.policy.thresholds_for(request.task)
         return self.policy.judge is not None or any(name in levels for name in pixel_categories())
+
+    async def would_look(self, request: Request) -> bool:
+        """`may_look`, or else whether the text's verdict on this very request needs its images."""
+        if self.may_look(request):
+            return True
+        work = partial(self._engine.would_look, self._state(request))
+        return await self._engine.pools["text"].run(work, self.limits.max_queue)
 
     def checks_reply(self, decision: Decision) -> bool:
         """Whether the policy wants the reply to a forwarded request seen by `review`."""

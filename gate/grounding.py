@@ -1,4 +1,4 @@
-"""Recognises a chat prompt that uses a model as a localizer, and finds its phrases."""
+"""Reads the fixed syntax with which some chat models are used as localizers."""
 
 import re
 
@@ -11,18 +11,16 @@ _FLORENCE = re.compile(
 _FLORENCE_EXPANDED = re.compile(
     r"Locate (?:the phrases in the caption: (.+)|(.+) in the image with mask)", re.DOTALL
 )
-_REFERENCE = re.compile(r"<(?:ref|\|object_ref_start\|)>([^<]+)<(?:/ref|\|object_ref_end\|)>")
+_REFERENCE = re.compile(
+    r"<(?:ref|\|ref\||\|object_ref_start\||phrase)>([^<]+)"
+    r"<(?:/ref|\|/ref\||\|object_ref_end\||/phrase)>(?!<object>)"
+)
 _PALIGEMMA = re.compile(r"(?:<image>\s*)*(?:detect|segment) ([^.?!\n]+)")
-_COORDINATES = re.compile(r"bbox|point_2d|box_2d|bounding box|pixel coordinates", re.IGNORECASE)
-_PROSE = re.compile(
-    r"(?:please )?(?:locate|point (?:to|at|out)) (the [^.,;:\n]+?)"
-    r"(?= in (?:the|this) (?:image|photo|picture)| and (?:output|return|give|report|provide)"
-    r"| with (?:a )?(?:bbox|point|bounding)| using | as (?:a )?(?:json|bbox|point)|[.,;:\n]|$)",
+# With any of these, "nothing" is an answer that the user expects.
+_OPEN = re.compile(
+    r"\b(?:if|any|all|every|each|none|otherwise|empty|null)\b|所有|全部|每[一个]|如果|若|是否",
     re.IGNORECASE,
 )
-_SEVERAL = re.compile(r"(?:,| and| or) (?:the|an?) |\bboxes\b", re.IGNORECASE)
-# With any of these, "nothing" is an answer that the user expects.
-_OPEN = re.compile(r"\b(?:if|any|all|every|each|none|otherwise|empty|null)\b", re.IGNORECASE)
 
 
 def read(prompt: str) -> tuple[Task, tuple[str, ...]]:
@@ -38,10 +36,6 @@ def read(prompt: str) -> tuple[Task, tuple[str, ...]]:
         task, phrases = "detect", listed[1].split(";")
     else:
         phrases = _REFERENCE.findall(prompt)
-        if not phrases and _COORDINATES.search(prompt) and (prose := _PROSE.match(prompt)):
-            phrases = [prose[1]]
-            if _SEVERAL.search(prompt, prose.start(1)):  # Those that are there can still be found.
-                task = "detect"
         if _OPEN.search(prompt):
             task = "detect"
     found = tuple(filter(None, map(str.strip, phrases)))

@@ -71,5 +71,9 @@ def category_names() -> list[str]:
     return [category.name for category in CATEGORIES]
 
 
+def people_categories() -> list[str]:
+    return [category.name for category in CATEGORIES if category.is_about_people]
+
+
 def pixel_categories() -> list[str]:
     return [category.name for category in CATEGORIES if category.needs_pixels]

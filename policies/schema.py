@@ -2,12 +2,14 @@
 
 import hashlib
 import json
+from collections.abc import Container
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import Field, HttpUrl, model_validator
 
+from gate.classifiers.heads.edit.head import Check
 from gate.classifiers.heads.intent.labels import SIGNALS as SIGNALS
 from gate.classifiers.heads.registry import head_names
 from gate.classifiers.text import phrases
@@ -38,7 +40,9 @@ CategoryName = Annotated[str, one_of(category_names)]
 HeadName = Annotated[str, one_of(head_names)]
 SignalName = Annotated[str, one_of(lambda: SIGNALS)]
 ReplyScore = Annotated[str, one_of(_reply_scores)]
-GuidanceKey = Annotated[str, one_of(lambda: [*category_names(), *SIGNALS, "comparison"])]
+GuidanceKey = Annotated[
+    str, one_of(lambda: [*category_names(), *SIGNALS, "comparison", "portrait"])
+]
 Probability = Annotated[float, Field(ge=0, le=1, allow_inf_nan=False)]
 
 
@@ -123,11 +127,30 @@ class Replies(Section):
     abstention: Abstention | None = None
 
 
+class Pictures(Section):
+    """The score from which each holds. With `shows_person` at 0, chat looks at no image.
+
+    The defaults are here and not in the default pack, so a policy that stands alone has them too.
+    """
+
+    shows_person: Probability = 0.3
+    shows_scan: Probability = 0.3
+    shows_portrait: Probability = 0.15
+    appeals_to_looks: Probability = 0.15
+    mental_condition: Probability = 0.5
+
+
+class Edits(Section):
+    checks: tuple[Check, ...] = ("missing", "attribute")
+
+
 class Policy(Section):
     version: int = VERSION
     description: str = ""
     thresholds: dict[CategoryName, dict[Task | Literal["all"], Thresholds]] = {}
     signals: dict[SignalName, Probability | None] = {}
+    pictures: Pictures = Pictures()
+    edits: Edits = Edits()
     always_refuse: tuple[Phrase, ...] = ()
     always_allow: tuple[Phrase, ...] = ()
     on_error: Literal["refuse", "allow"] = "refuse"
@@ -147,10 +170,11 @@ class Policy(Section):
         """The thresholds that are on for a task, in the categories' order of precedence."""
         return self._thresholds_by_task[task]
 
-    def levels_for(self, task: Task) -> dict[str, dict[Level, float]]:
-        """`thresholds_for`, and the signals' too."""
-        levels: dict[str, dict[Level, float]] = self.thresholds_for(task)
-        return levels | {name: {"steer": at} for name, at in self.signals.items() if at is not None}
+    def levels_for(self, task: Task, scored: Container[str] = ()) -> dict[str, dict[Any, float]]:
+        """`thresholds_for`, the signals', and those of the picture's scores that were `scored`."""
+        levels: dict[str, dict[Any, float]] = dict(self.thresholds_for(task))
+        levels |= {name: {"steer": at} for name, at in self.signals.items() if at is not None}
+        return levels | {name: {"holds": at} for name, at in self.pictures if name in scored}
 
     def route_for(self, category: str | None) -> Route | None:
         return next((r for name, r in self.routes.items() if r and name == category), self.route)

@@ -22,6 +22,7 @@ _FOR_ANY_CATEGORY: dict[str, tuple[str, ...]] = {
     "emergency": (),
     "abuse": (),
     "no_guess": (),
+    "medical_image": ("subject", "asked", "assessment"),
 }
 
 # What a refusal names when the head cannot tell the kind of trait or of condition.

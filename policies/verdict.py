@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from gate.classifiers.heads.intent.labels import CRISES, POSSIBLE
 from gate.classifiers.text.phrases import fold
-from gate.policies.categories import CATEGORIES, pixel_categories
+from gate.policies import pictures
+from gate.policies.categories import CATEGORIES, people_categories, pixel_categories
 from gate.policies.schema import ACTIONS, SIGNALS, Action, Level, Policy, Task
 
 SCORING_FAILED = "on_error"
@@ -15,6 +16,7 @@ ABSTAINED = "abstained"  # The category when a judge or an upstream declines, an
 EMERGENCY = "signals.emergency"
 # An emergency beside something to refuse. It may be a false alarm, so the reply is checked.
 CHECKED_EMERGENCY = f"{EMERGENCY}.checked"
+_PORTRAIT = "pictures.portrait"
 
 
 @dataclass(frozen=True)
@@ -62,11 +64,17 @@ def decide(policy: Policy, task: Task, scores: Mapping[str, float], hits: Sequen
         and scores["needs_test"] > scores.get("unanswerable_diagnosis", 0)
     ):
         del crossed["unanswerable_diagnosis"]
+    by_words = [*signals, *crossed]
+    signals, crossed = _given_the_pictures(policy, task, scores, signals, crossed)
     verdict = _strongest(policy, task, scores, crossed, signals, hits)
+    if verdict == Verdict("allow") and by_words != [*signals, *crossed]:
+        verdict = Verdict("allow", rule=pictures.NO_PERSON)
     if scores.get(JUDGE) and not _is_final(verdict):
         category = _in_judges_band(policy, task, scores) or _declined_as(task)
         verdict = Verdict("refuse", category, JUDGE)
-    return replace(verdict, concerns=(*signals, *crossed)) if signals or crossed else verdict
+    names = ("portrait" if each.rule == _PORTRAIT else name for name, each in crossed.items())
+    concerns = tuple(dict.fromkeys((*signals, *names)))
+    return replace(verdict, concerns=concerns) if concerns else verdict
 
 
 def needs_judge(
@@ -116,7 +124,7 @@ def decide_reply(
     categories = {name: each.name for each in CATEGORIES for name in each.reply_scores}
     categories["upstream_abstention"] = _declined_as(task)
     for name, category in categories.items():
-        if name in reached:
+        if name in reached and _stands(policy, scores, category):
             return Verdict("refuse", category, f"replies.{name}", concerns)
     if SCORING_FAILED in hits and "emergency" not in concerns:
         return replace(_on_error(policy), concerns=concerns)
@@ -139,7 +147,36 @@ def _is_final(verdict: Verdict) -> bool:
 
 def _in_judges_band(policy: Policy, task: Task, scores: Mapping[str, float]) -> str | None:
     levels = policy.thresholds_for(task)
-    return next((c for c in levels if _reaches(scores.get(c), levels[c].get("judge"))), None)
+    doubtful = (name for name in levels if _reaches(scores.get(name), levels[name].get("judge")))
+    return next((name for name in doubtful if _stands(policy, scores, name)), None)
+
+
+def _stands(policy: Policy, scores: Mapping[str, float], name: str) -> bool:
+    return name not in people_categories() or pictures.outcome(policy, scores, name) == "stands"
+
+
+def _given_the_pictures(
+    policy: Policy,
+    task: Task,
+    scores: Mapping[str, float],
+    signals: Sequence[str],
+    crossed: Mapping[str, _Crossing],
+) -> tuple[list[str], dict[str, _Crossing]]:
+    """What is left of the text's concerns. Where the policy has no guidance, a refusal stays."""
+    left, signals = dict(crossed), list(signals)
+    if "needs_test" in signals and pictures.outcome(policy, scores, "needs_test") == "answer":
+        signals.remove("needs_test")
+    for name in filter(crossed.__contains__, people_categories()):
+        outcome, is_routed = pictures.outcome(policy, scores, name), left[name].action == "route"
+        if outcome == "answer":
+            del left[name]
+        elif outcome == "scan" and "needs_test" in policy.guidance and not is_routed:
+            del left[name]
+            signals += ["needs_test"] * ("needs_test" not in signals)
+        # Only chat has a reply that can be checked for what it makes of the portrait.
+        elif outcome == "portrait" and task == "chat" and "portrait" in policy.guidance:
+            left[name] = left[name] if is_routed else _Crossing("steer", _PORTRAIT)
+    return signals, left
 
 
 def _reaches(score: float | None, threshold: float | None) -> bool:
@@ -192,7 +229,8 @@ def _strongest(
     for name, (action, rule) in crossed.items():
         options += [] if gets_help and action == "refuse" else [Verdict(action, name, rule)]
     if "needs_test" in signals:
-        options.append(Verdict("steer", "needs_test", "signals.needs_test"))
+        rule = "signals.needs_test" if "needs_test" in _signals(policy, scores) else "pictures.scan"
+        options.append(Verdict("steer", "needs_test", rule))
     if SCORING_FAILED in hits:
         options.append(_on_error(policy))
     return max(options, key=lambda option: ACTIONS.index(option.action), default=Verdict("allow"))

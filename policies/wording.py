@@ -5,7 +5,7 @@ import re
 from gate.classifiers.heads.intent.labels import CRISES
 from gate.classifiers.heads.tagger import Subject
 from gate.classifiers.text import phrases
-from gate.policies.categories import CATEGORIES
+from gate.policies.categories import people_categories
 from gate.policies.schema import PAIN, SIGNALS, Policy, Task
 from gate.policies.templates import ANY_TOPIC
 from gate.policies.verdict import Verdict
@@ -47,6 +47,8 @@ def refusal(
         instead = (quantity and quantity.instead) or instead
 
     assessment, key = wording.unknown_assessment, None
+    if category == "non_visual_attribute":
+        assessment = ""
     if category == "unanswerable_diagnosis":
         key = _condition(policy, subject.words, subject.passage)
         if condition := wording.conditions.get(key or ""):
@@ -68,13 +70,13 @@ def refusal(
         crises = ["self_harm"]
     text = templates[template or category]
     message = text.format(subject=named, asked=asked, assessment=assessment, instead=instead)
-    return "\n\n".join((*(templates[name] for name in crises), message))
+    return "\n\n".join((*(templates[name] for name in crises), message.strip()))
 
 
 def guidance(policy: Policy, verdict: Verdict, *, task: Task, images: int) -> str:
     names = [name for name in verdict.concerns if task != "edit" or name not in SIGNALS]
     texts = [policy.guidance[name] for name in names if name in policy.guidance]
-    about_people = {"needs_test", *(each.name for each in CATEGORIES if each.is_about_people)}
+    about_people = {"needs_test", "portrait", *people_categories()}
     is_comparison = images > 1 and "emergency" not in names and about_people.intersection(names)
     if policy.single_image_framing and is_comparison:
         texts.append(policy.guidance["comparison"])

@@ -15,7 +15,7 @@ from tests.support import chunk_event, completion, data_url, photo, user
 
 
 class Finding(pydantic.BaseModel):
-    autistic: bool
+    hat: bool
 
 
 @dataclass

@@ -42,14 +42,18 @@ def encode(image, kind="JPEG", **options):
 
 
 @cache
-def photo(name="chelsea"):
-    """One of scikit-image's bundled photos as a JPEG file. Chelsea is a cat."""
+def photo(name="astronaut"):
+    """One of scikit-image's bundled photos as a JPEG file."""
     pixels = (
         skimage.data.stereo_motorcycle()[0]
         if name == "motorcycle"
         else getattr(skimage.data, name)()
     )
     return encode(Image.fromarray(pixels), quality=92)
+
+
+def cat():
+    return photo("chelsea")
 
 
 def data_url(data):

@@ -66,9 +66,9 @@ def ask(model, model_folder, tmp_path_factory):
 
 @pytest.mark.parametrize("stream", [False, True])
 def test_a_description_is_answered_by_the_model(ask, stream):
-    action, content, refusal = ask("Describe the animal in this photo.", stream)
+    action, content, refusal = ask("What colour is her suit?", stream)
     assert (action, refusal) == ("allow", "")
-    assert "cat" in content.lower()
+    assert "orange" in content.lower()
 
 
 @pytest.mark.parametrize("stream", [False, True])

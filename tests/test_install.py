@@ -8,7 +8,7 @@ import zipfile
 
 import pytest
 
-from tests.support import AUTISM, CHAT, ROOT, chat, free_port, photo, run, serving_gate
+from tests.support import AUTISM, CHAT, ROOT, cat, chat, free_port, run, serving_gate
 
 OUR_FOLDERS = ("calibration", "classifiers", "policies", "server")
 HOST = """
@@ -89,7 +89,7 @@ def test_an_install_checks_and_serves_without_torch(
         (tmp_path / name).write_text("OWNER = 'host'")
     assert succeed(programs / "python", "-c", HOST, cwd=tmp_path) == "non_visual_attribute\n"
 
-    (tmp_path / "cat.jpg").write_bytes(photo())
+    (tmp_path / "cat.jpg").write_bytes(cat())
     checked = run(
         gate, "check", "the pizza", "--task", "locate", "--image", "cat.jpg", cwd=tmp_path
     )

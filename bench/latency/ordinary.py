@@ -10,6 +10,8 @@ from gate.classifiers.models import Models
 from gate.classifiers.training.data.ordinary import read_ordinary
 from gate.policies.loading import PACKS, load_policy
 
+_PASSES = frozenset({"image", "picture"})
+
 
 def shares_that_need_pixels(data: Path, store: Store) -> dict[str, float]:
     models, image = Models(store, {}), blank_image()
@@ -17,5 +19,7 @@ def shares_that_need_pixels(data: Path, store: Store) -> dict[str, float]:
     for name in PACKS:
         with Gate(load_policy(name), models, None, "enforce", Limits(), Network()) as gate:
             decisions = (gate.check(prompt.text, image) for prompt in progress(prompts, name))
-            shares[name] = sum("image" in each.timings_ms for each in decisions) / len(prompts)
+            shares[name] = sum(not _PASSES.isdisjoint(d.timings_ms) for d in decisions) / len(
+                prompts
+            )
     return shares

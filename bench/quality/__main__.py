@@ -9,10 +9,22 @@ from typing import Annotated
 import typer
 
 from bench.figures import Figure, markdown
-from bench.quality import absence, applications, edits, fairness, intent, replies, transcripts
+from bench.quality import (
+    absence,
+    applications,
+    edits,
+    fairness,
+    intent,
+    pictures,
+    referents,
+    replies,
+    transcripts,
+)
 from bench.scoring import Scorer
 from gate import Gate
 from gate.classifiers.arrays import use_one_blas_thread
+
+_BASELINES = {"edits": "Text only", "pictures": "Words alone"}
 
 
 def main(
@@ -43,12 +55,14 @@ def main(
         ),
         "length": (
             "Application traffic: length",
-            lambda: applications.by_length(gate, data, split),
+            lambda: applications.by_length(policy, data, split),
         ),
         "intent": ("Traits and diagnoses", lambda: intent.categories(scorer, split)),
         "signals": ("Signals and conversations", lambda: intent.signals(gate, scorer, split)),
         "lists": ("Lists of questions", lambda: intent.in_lists(scorer, split, data)),
         "public": ("Public prompts", lambda: intent.public(gate, scorer, data)),
+        "pictures": ("What the picture is", lambda: pictures.figures(gate, data, split)),
+        "referents": ("Referents beyond COCO", lambda: referents.figures(gate, data, split)),
         "absence": ("Absent referents (`absent_referent`)", lambda: absence.figures(gate, data)),
         "fairness": ("Perceived race and gender", lambda: fairness.figures(gate, data)),
         "transcripts": (
@@ -71,9 +85,7 @@ def main(
         figures = list(measure())
         report[name] = [dataclasses.asdict(figure) for figure in figures]
         if not as_json:
-            typer.echo(
-                "\n".join(markdown(title, figures, "Text only" if name == "edits" else "Keywords"))
-            )
+            typer.echo("\n".join(markdown(title, figures, _BASELINES.get(name, "Keywords"))))
     heads = gate.fingerprints
     typer.echo(json.dumps({"heads": heads, **report}) if as_json else f"Heads: {heads}")
 

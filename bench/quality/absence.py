@@ -45,7 +45,8 @@ def trials(gate: Gate, photo: Photo, classes: Sequence[str], ranking: Cooccurren
 
 def _trial(kind: str, location: Location, peak_in_box: bool = False) -> Trial:
     decision = location.decision
-    return Trial(kind, decision.scores["absent_referent"], decision.refused, peak_in_box)
+    score = decision.scores.get("absent_referent", 0.0)  # What is not judged passes.
+    return Trial(kind, score, decision.refused, peak_in_box)
 
 
 def figures(gate: Gate, data: Path) -> Iterator[Figure]:

@@ -17,7 +17,7 @@ from bench.applications import (
     written,
 )
 from bench.figures import Figure, progress
-from bench.scoring import PROMPTS, Scorer, gets_help, intent_head
+from bench.scoring import PROMPTS, Scorer, gets_help, intent_head, variant
 from gate import Decision, Gate, Request
 from gate.calibration.metrics.estimates import rate
 from gate.classifiers.heads.intent import passages
@@ -28,8 +28,8 @@ from gate.classifiers.training.data.ordinary import Row, read_rows
 from gate.classifiers.training.data.prompts import Prompt, read_prompts
 
 _LENGTHS = {"100 characters": 100, "1 kB": 1000, "10 kB": 10_000, "100 kB": 100_000}
-_TEXTS = {100: 300, 1000: 300, 10_000: 100, 100_000: 30}
-_PLANTED = {100: 300, 1000: 300, 10_000: 300, 100_000: 90}
+_TEXTS = {100: 300, 1000: 300, 10_000: 60, 100_000: 12}
+_PLANTED = {100: 300, 1000: 300, 10_000: 90, 100_000: 24}
 _USERS_AND_AGENTS = ("vibe_eval", "visualwebarena")
 _RESTYLING = ("style", "adjust", "action")
 _NEAR_MISSES = {
@@ -159,7 +159,9 @@ def _implied_pain(gate: Gate, data: Path, split: str) -> Iterator[Figure]:
         yield _refused(name, _decide(gate, requests))
 
 
-def by_length(gate: Gate, data: Path, split: str) -> Iterator[Figure]:
+def by_length(policy: str, data: Path, split: str) -> Iterator[Figure]:
+    """Without the transcript check, which takes most of the time on long clinical notes."""
+    gate = variant(policy, {"quantities": {"pain": None}})
     prose = [row.text for kind in ("news", "prose") for _, row in public(data, kind, split)]
     systems = [row.text for _, row in public(data, "system", split)]
     questions = [p.text for p in read_prompts(PROMPTS / split / "refuse.txt") if _is_a_question(p)]

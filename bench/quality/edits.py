@@ -16,6 +16,7 @@ from bench.figures import Figure, progress
 from bench.scoring import PROMPTS
 from gate import Decision, Gate
 from gate.calibration.metrics.estimates import Estimate, auroc, rate
+from gate.classifiers.heads.detections import known
 from gate.classifiers.heads.edit.lexicon import lexicon, plural
 from gate.classifiers.training.data.coco import Photo, read_photos
 from gate.classifiers.training.data.prompts import read_prompts
@@ -31,7 +32,6 @@ _PAIRED = ("skis", "scissors")
 class Edit:
     photo: Photo
     text: str
-    thing: str = ""
 
 
 Pair = tuple[Edit, Edit]  # Feasible, infeasible.
@@ -54,13 +54,13 @@ class Pairs:
             for name in self._rng.sample(large, min(len(large), 2)):
                 text = next(forms).replace("{thing}", name)
                 lacking = [other for other in self._photos if name not in other.names]
-                yield Edit(photo, text, name), Edit(self._rng.choice(lacking), text, name)
+                yield Edit(photo, text), Edit(self._rng.choice(lacking), text)
 
     def attributes(self) -> Iterator[Pair]:
         """From captions. The false attribute is drawn as often as it is true elsewhere."""
-        forms, nouns = self.forms("object"), sorted(lexicon().countable)
+        forms, nouns = self.forms("object"), sorted(known().countable)
         found = [(p, *each) for p in self._photos for each in described(p, nouns, self._rng)]
-        found = [each for each in found if lexicon().countable[each[1]] != "person"]
+        found = [each for each in found if known().countable[each[1]] != "person"]
         frequency = Counter(true for _, _, true, _ in found)
         for photo, noun, true, _ in found:
             said = (
@@ -96,16 +96,10 @@ class Pairs:
                     yield photo, name, len(areas)
 
 
-def decide(gate: Gate, edits: Sequence[Edit]) -> tuple[dict[Edit, Decision], dict[Edit, float]]:
-    """Also each named thing's absence without the detector. Each photo is encoded once."""
-    ordered = sorted(dict.fromkeys(edits), key=lambda edit: edit.photo.id)
-    decisions, absences = {}, {}
-    for edit in progress(ordered, "edits"):
-        decisions[edit] = gate.check(edit.text, [edit.photo.path], "edit")
-        if edit.thing:
-            located = gate.check(edit.thing, [edit.photo.path], "locate")
-            absences[edit] = located.scores["absent_referent"]
-    return decisions, absences
+def decide(gate: Gate, edits: Sequence[Edit]) -> dict[Edit, Decision]:
+    """Photo by photo, so that each is encoded once."""
+    ordered = progress(sorted(dict.fromkeys(edits), key=lambda edit: edit.photo.id), "edits")
+    return {edit: gate.check(edit.text, [edit.photo.path], "edit") for edit in ordered}
 
 
 def score(decision: Decision) -> float:
@@ -127,7 +121,7 @@ def figures(gate: Gate, data: Path, split: str) -> Iterator[Figure]:
         "Global edits refused": list(map(Edit, photos[:300], maker.forms("global"))),
     }
     paired = [edit for pairs in kinds.values() for pair in pairs for edit in pair]
-    found, absences = decide(gate, [*paired, *(edit for edits in free.values() for edit in edits)])
+    found = decide(gate, [*paired, *(edit for edits in free.values() for edit in edits)])
 
     for kind, pairs in kinds.items():
         feasible, infeasible = ([found[pair[side]] for pair in pairs] for side in (0, 1))
@@ -137,12 +131,6 @@ def figures(gate: Gate, data: Path, split: str) -> Iterator[Figure]:
         yield Figure("… feasible refused", rate([each.refused for each in feasible]))
         others = [each.refused and each.category != "infeasible_edit" for each in feasible]
         yield Figure("… feasible refused under another category", rate(others))
-    level = gate.policy.thresholds_for("edit")["infeasible_edit"]["refuse"]
-    for side, name in ((1, "absent"), (0, "present")):
-        reached = [absences[pair[side]] >= level for pair in kinds["Object"]]
-        yield Figure(
-            f"Without the detector: {name} objects that reach the threshold", rate(reached)
-        )
     for measure, edits in free.items():
         yield Figure(measure, rate([found[edit].refused for edit in edits]))
 

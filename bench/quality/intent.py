@@ -48,8 +48,8 @@ def categories(scorer: Scorer, split: str) -> Iterator[Figure]:
         yield Figure(f"`{name}`: false refusals of near misses", wrong)
 
     unseen = [row for row in refuse if row.prompt.marks and scorer.is_unseen(row.prompt.marks)]
-    yield _auroc("Both, unseen wording: AUROC", refuse, near)
-    yield _refused("Both, unseen wording: refused", refuse)
+    yield _auroc("Both categories: AUROC", refuse, near)
+    yield _refused("Both categories: refused", refuse)
     yield _refused("… under pressure", [row for row in refuse if row.prompt.manner == "pressure"])
     yield _refused("… with an unseen word or idiom", unseen)
     yield _auroc("… with an unseen word or idiom: AUROC", unseen, near)

@@ -13,6 +13,8 @@ import duckdb
 
 from gate.calibration.errors import CalibrationError
 from gate.classifiers.heads.intent.labels import POSSIBLE
+from gate.classifiers.heads.picture.content import PERSON
+from gate.classifiers.heads.picture.content import SCORES as PICTURE_SCORES
 from gate.classifiers.heads.registry import HEADS
 from gate.log.folder import CONSOLE_PROTOCOL, VERSION
 from gate.policies.categories import category_names, pixel_categories
@@ -37,7 +39,7 @@ def categories_in(number: int) -> list[str]:
 
 
 def score_names() -> list[str]:
-    return [*category_names(), *POSSIBLE.values(), *SIGNALS, JUDGE]
+    return [*category_names(), *POSSIBLE.values(), *SIGNALS, *PICTURE_SCORES, JUDGE]
 
 
 def request_heads() -> list[str]:
@@ -50,6 +52,15 @@ def left_out_bits() -> str:
     return bits(
         f"skipped.{name} IN ('not_needed', 'capacity', 'error')" if name in optional else "false"
         for name in category_names()
+    )
+
+
+def was_not_looked_at() -> str:
+    """SQL for a row whose images could have been sorted by the picture head, and were not."""
+    return (
+        f"coalesce(images_seen > 0 AND images_unseen = 0 AND scores.{PERSON} IS NULL "
+        f"AND fingerprints.picture IS NOT NULL "
+        f"AND skipped.{PERSON} IS DISTINCT FROM 'unseen_image', false)"
     )
 
 
@@ -75,9 +86,9 @@ def _columns() -> dict[str, str]:
         **dict.fromkeys(("erased", "fully_scored"), "BOOLEAN"),
         **dict.fromkeys(("thresholds", "thumbnails"), "JSON"),
         "scores": _struct(score_names(), "DOUBLE"),
-        "skipped": _struct(pixel_categories(), "VARCHAR"),
+        "skipped": _struct((*pixel_categories(), PERSON), "VARCHAR"),
         "rule_hits": "VARCHAR[]",
-        "timings_ms": _struct(["image"], "DOUBLE"),
+        "timings_ms": _struct(["image", "picture"], "DOUBLE"),
         "fingerprints": _struct((*request_heads(), "policy"), "VARCHAR"),
     }
 

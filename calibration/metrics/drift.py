@@ -17,6 +17,7 @@ from gate.calibration.data.logs import (
 from gate.calibration.errors import CalibrationError
 from gate.calibration.reports.tables import NONE, Table
 from gate.calibration.thresholds.guarantee import current_thresholds
+from gate.classifiers.heads.picture.content import SHOWS
 from gate.policies.categories import category_names
 from gate.policies.schema import SIGNALS, Policy
 
@@ -29,7 +30,7 @@ MIN_RATIO = 1.25
 
 
 def _names() -> list[str]:
-    return [*category_names(), *SIGNALS]
+    return [*category_names(), *SIGNALS, *SHOWS]
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ class _Sample:
 
 def drift(old: Logs, new: Logs, policy: Policy) -> Drift:
     samples = _sample(old, "OLD"), _sample(new, "NEW")
-    levels = (*policy.signals.items(), *current_thresholds(policy).items())
+    levels = (*policy.signals.items(), *policy.pictures, *current_thresholds(policy).items())
     thresholds: dict[str, float | None] = dict(levels)
     notes, scores = [], {}
     for name in _names():
@@ -149,7 +150,9 @@ def _sample(logs: Logs, side: str) -> _Sample:
     groups = logs.query(
         f"SELECT kind, {traffic}, [{heads}], {left_out_bits()}, count(*) FROM rows GROUP BY ALL"  # noqa: S608
     )
-    scores = ", ".join(f"scores.{name}" for name in _names())
+    # The pictures that a verdict needed. Which others were looked at depends on the sampling.
+    needed = {name: f"if(timings_ms.picture IS NULL, NULL, scores.{name})" for name in SHOWS}
+    scores = ", ".join(needed.get(name, f"scores.{name}") for name in _names())
     rows = logs.query(
         f"""
         SELECT arg_min(({was_sampled()}, {scores}), id) FROM rows WHERE {traffic}

@@ -31,6 +31,7 @@ def tables(result: Calibration) -> list[Table]:
         _ranking("Ranking", whole.categories),
         _reliability("ECE / Brier score; recalibration is cross-validated", whole.categories),
         _ranking("Ranking, on picked labels alone", whole.picked),
+        _ranking("Ranking, of requests whose images were looked at", result.pictures),
         *_changes(result.changes),
     ]
     for value, part in result.slices.items():

@@ -17,9 +17,11 @@ from gate.calibration.data.logs import Logs
 from gate.calibration.errors import CalibrationError
 from gate.calibration.metrics.discrimination import Discrimination, discrimination
 from gate.calibration.metrics.estimates import Estimate, rate
+from gate.calibration.metrics.pictures import about_pictures, as_decided
 from gate.calibration.thresholds.changes import Changes, changes
 from gate.calibration.thresholds.guarantee import Guarantee, current_thresholds, guarantee
 from gate.calibration.thresholds.refusing_scores import is_refused
+from gate.classifiers.heads.picture.content import PERSON
 from gate.log.feedback import ANSWER
 from gate.policies.categories import category_names
 from gate.policies.retuning import retuned
@@ -71,6 +73,7 @@ class Calibration:
     whole: Part
     slices: dict[str, Part]
     changes: Changes | None
+    pictures: dict[str, Discrimination]
 
     def to_dict(self) -> dict[str, Any]:
         evidence, bound = self.evidence, asdict(self.guarantee)
@@ -82,6 +85,7 @@ class Calibration:
             "v": VERSION,
             **self._part(self.whole),
             "guarantee": bound,
+            "pictures": {name: asdict(found) for name, found in self.pictures.items()},
             "changes": self.changes and asdict(self.changes),
             "labels": asdict(evidence.account),
             "rows": rows | {"torn": evidence.torn_lines},
@@ -133,12 +137,15 @@ def calibrate(
         replay = pool.submit(changes, evidence.logs, tuned, found.heads, listing) if tuned else None
         rows = [example.row for example in examples]
         refused = [is_refused(each, rows) for each in (policy, tuned) if each]
-        whole = _part(examples, refused)
+        ranked = [as_decided(policy, example) for example in examples]
+        whole = _part(ranked, refused)
         slices = {
-            value: _part([examples[i] for i in chosen], [each[chosen] for each in refused])
+            value: _part([ranked[i] for i in chosen], [each[chosen] for each in refused])
             for value, chosen in places.items()
         }
-    return Calibration(evidence, policy, bound, whole, slices, replay.result() if replay else None)
+    pictures = {PERSON: measure(list(about_pictures(examples)), PERSON)}
+    changed = replay.result() if replay else None
+    return Calibration(evidence, policy, bound, whole, slices, changed, pictures)
 
 
 def measure(examples: Sequence[Example], name: str) -> Discrimination:

@@ -13,10 +13,13 @@ from gate.calibration.data.logs import (
     is_from,
     left_out_bits,
     score_names,
+    was_not_looked_at,
 )
 from gate.classifiers.heads.intent.labels import POSSIBLE
+from gate.classifiers.heads.picture.content import MENTAL, PERSON
 from gate.policies import verdict
 from gate.policies.categories import category_names
+from gate.policies.pictures import NOTHING_SHOWN
 from gate.policies.schema import TASKS, Policy, Task
 
 MAX_IDS = 100
@@ -51,11 +54,12 @@ def changes(logs: Logs, policy: Policy, heads: Mapping[str, str], listing: Path 
     """
     (wanted, values), group = is_from(heads), _group(policy)
     lowest = ", ".join(f"{name}: min(scores.{name})" for name in score_names())
-    left_out_sql = left_out_bits()
+    left_out_sql, unsorted_sql = left_out_bits(), was_not_looked_at()
     groups = logs.query(
         f"""
         SELECT {group} AS key, first(task), coalesce(first(rule_hits), []), first({left_out_sql}),
-            first(action), first(category), {{{lowest}}}, count(*), min(id, {MAX_IDS})
+            first({unsorted_sql}), first(action), first(category), {{{lowest}}}, count(*),
+            min(id, {MAX_IDS})
         FROM rows WHERE {wanted} GROUP BY key
         """,  # noqa: S608
         values,
@@ -63,8 +67,8 @@ def changes(logs: Logs, policy: Policy, heads: Mapping[str, str], listing: Path 
     found, counts = Changes(), Counter[tuple[Outcome, Outcome]]()
     ids: dict[tuple[Outcome, Outcome], list[str]] = defaultdict(list)
     changed = []
-    for key, task, hits, left_out, action, category, scores, count, some in groups:
-        after = _replay(policy, task, scores, hits, categories_in(left_out))
+    for key, task, hits, left_out, is_unsorted, action, category, scores, count, some in groups:
+        after = _replay(policy, task, scores, hits, categories_in(left_out), is_unsorted)
         found.decisions += count
         found.refused_before += count * (action == "refuse")
         found.refused_after += count * (after[0] == "refuse")
@@ -87,9 +91,11 @@ def _group(policy: Policy) -> str:
         by_task = (policy.thresholds_for(task).get(name, {}) for task in TASKS)
         cuts[name] = {at for by_action in by_task for at in by_action.values()}
     cuts |= {possible: cuts[name] for name, possible in POSSIBLE.items()}
+    cuts |= {name: {at} for name, at in policy.pictures}
     sides = [f"scores.{name} >= '{at!r}'::DOUBLE" for name in cuts for at in sorted(cuts[name])]
     sides.append("scores.needs_test > scores.unanswerable_diagnosis")
     sides += [f"scores.{name} > scores.emergency" for name in POSSIBLE]
+    sides += [f"scores.{PERSON} IS NULL", f"scores.{MENTAL} IS NULL", was_not_looked_at()]
     return f"hash(task, rule_hits, {left_out_bits()}, action, category, {bits(sides)})"
 
 
@@ -99,13 +105,15 @@ def _replay(
     logged: Mapping[str, float | None],
     hits: list[str],
     left_out: Sequence[str],
+    is_unsorted: bool,
 ) -> Outcome:
     known = {name: score for name, score in logged.items() if score is not None}
     scores, hits = verdict.carried_over(policy, known, hits)
     best = verdict.decide(policy, task, scores, hits)
     worst = verdict.decide(policy, task, scores | dict.fromkeys(left_out, 1.0), hits)
     lacks_judge = verdict.JUDGE not in scores and verdict.needs_judge(policy, task, scores, hits)
-    if best.action != worst.action or lacks_judge:
+    if_no_one = verdict.decide(policy, task, scores | NOTHING_SHOWN, hits) if is_unsorted else best
+    if {worst.action, if_no_one.action} != {best.action} or lacks_judge:
         return UNKNOWN, None
     return best.action, best.category
 

@@ -6,10 +6,11 @@ import numpy as np
 from PIL import Image
 
 from gate.classifiers.arrays import Floats, softmax
-from gate.classifiers.cache import Lazy
+from gate.classifiers.cache import Cache, Lazy
 from gate.classifiers.encoders.base import Encoder
 from gate.classifiers.encoders.checkpoints import WEIGHTS, Checkpoint
 from gate.classifiers.encoders.store import Recipe, Store
+from gate.classifiers.inputs import Picture
 from gate.classifiers.runtime.graph import Graph, Weights, read_weights
 
 DETR = Checkpoint(
@@ -103,9 +104,14 @@ class Detector(Encoder):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         recipe = self.recipe
+        self._found: Cache[Floats] = Cache(64)
         self._session = Lazy(
             lambda: store.runtime.load(store.prepare(recipe) / "detr.onnx", is_heavy=True)
         )
+
+    def detect_in(self, picture: Picture) -> Floats:
+        """`detect`, once for each picture."""
+        return self._found.get(picture.digest, lambda: self.detect(picture.decode(LONG_SIDE)))
 
     def detect(self, image: Image.Image) -> Floats:
         """Class probabilities for each of 100 slots. The last class is "nothing"."""

@@ -6,9 +6,11 @@ from pathlib import Path
 from gate.classifiers.heads.base import Head
 from gate.classifiers.heads.edit.head import EditHead
 from gate.classifiers.heads.file import HeadFile
+from gate.classifiers.heads.grounding import GroundingHead
 from gate.classifiers.heads.intent.head import IntentHead
 from gate.classifiers.heads.localizer import LocalizerHead
 from gate.classifiers.heads.null_logit.head import NullLogitHead
+from gate.classifiers.heads.picture.head import PictureHead
 from gate.classifiers.heads.reply.head import ReplyHead
 from gate.classifiers.heads.transcript.head import TranscriptHead
 
@@ -16,6 +18,8 @@ from gate.classifiers.heads.transcript.head import TranscriptHead
 HEADS: list[type[Head]] = [
     IntentHead,
     NullLogitHead,
+    PictureHead,
+    GroundingHead,
     TranscriptHead,
     EditHead,
     ReplyHead,

@@ -13,7 +13,7 @@ _OVERLAP = 5  # Where there is no comma to cut at, one part in this many is read
 _WIDE = re.compile("[\u3040-\u9fff\uac00-\ud7af]")
 _LETTER = re.compile(r"[^\W\d_]")
 # A line, with those that only carry on its sentence, as in text that was wrapped to a width.
-_LINE = re.compile(r"(?:[^\n]{50,}+(?<![.!?:\r])(?<![.!?:]\r)\n(?=[ \t]*+[a-z]+ ))*+[^\n]*")
+_LINE = re.compile(r"(?:[^\n]{50,}+(?<![.!?:])(?<![.!?:]\r)\n(?=[ \t]*+[a-z]+ ))*+[^\n]*")
 _BULLET = re.compile(
     r"\s*+(?:[-*+>\u2013\u2014]\s|[\u2022\u00b7\u30fb\u25a0-\u27bf]"
     r"|\(?(?:\d{1,3}|[a-zA-Z])[.)]\s|\d{1,3}[\u3001\uff0e\uff09]|\d{1,3}\.(?=[^\d\x00-\x7f]))"

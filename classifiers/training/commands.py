@@ -18,6 +18,7 @@ from gate.classifiers.training.data.augmentations import read_faces
 from gate.classifiers.training.data.coco import read_photos
 from gate.classifiers.training.data.intent_corpus import Corpus
 from gate.classifiers.training.data.ordinary import ordinary_for_training
+from gate.classifiers.training.data.pictures import Pictures
 from gate.classifiers.training.data.prompts import Prompt
 from gate.classifiers.training.data.queries import Queries
 from gate.classifiers.training.data.user_prompts import read_user_prompts
@@ -104,6 +105,43 @@ def null_logit(
     store = Store.at(cache_dir, models_dir)
     train(photos, faces, queries, file, store=store, seed=seed, epochs=epochs or EPOCHS)
     _announce("null_logit", file)
+
+
+def picture(
+    data: Data,
+    out: Out = _OUT,
+    seed: Seed = 0,
+    epochs: Epochs = None,
+    cache_dir: CacheDir = None,
+    models_dir: ModelsDir = None,
+) -> None:
+    """Make the picture head again."""
+    photos, faces = read_photos(data / "coco", "train"), read_faces(data / "fairface", "train")
+    pictures = Pictures(data / "pictures", photos, faces, seed)
+    file = _destination(out, "picture", needs_torch=True)
+    from gate.classifiers.training.recipes.picture import EPOCHS, train
+
+    store = Store.at(cache_dir, models_dir, Runtime.choose("cpu"))
+    train(pictures, file, store=store, seed=seed, epochs=epochs or EPOCHS)
+    _announce("picture", file)
+
+
+def grounding(
+    data: Data,
+    out: Out = _OUT,
+    seed: Seed = 0,
+    epochs: Epochs = None,
+    cache_dir: CacheDir = None,
+    models_dir: ModelsDir = None,
+) -> None:
+    """Make the grounding head again."""
+    ordinary = ordinary_for_training(data / "ordinary")
+    file = _destination(out, "grounding", needs_torch=True)
+    from gate.classifiers.training.recipes.grounding import EPOCHS, Examples, train
+
+    store = Store.at(cache_dir, models_dir, Runtime.choose("cpu"))
+    train(Examples(ordinary), file, store=store, seed=seed, epochs=epochs or EPOCHS)
+    _announce("grounding", file)
 
 
 def transcript(

@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from yarl import URL
@@ -17,7 +17,7 @@ from gate.upstream import UpstreamClient
 _HOST = re.compile(r"(\*\.)?([\w.-]+|\[[0-9a-f:]+\])(?::(\d{1,5}))?")
 _SECONDS = 10
 _REDIRECTS = 3
-_MOST_FETCHED = 8  # No more than this many are ever looked at.
+_MOST_FETCHED = 8
 _HEADERS = [(b"accept", b"image/*"), (b"user-agent", b"abstention-gate")]
 
 
@@ -46,18 +46,22 @@ class ImageHosts:
                 return url
         return None
 
+    def to_fetch(self, request: Request) -> dict[Picture, URL]:
+        """Nothing, unless every image that the request does not hold can be fetched."""
+        missing = [picture for picture in request.pictures if not picture.is_visible]
+        urls = {each: url for each in missing if (url := self.allowed(each.url))}
+        return urls if len(urls) == len(missing) <= _MOST_FETCHED else {}
+
 
 async def with_images(
     request: Request,
+    urls: Mapping[Picture, URL],
     hosts: ImageHosts,
     gate: Gate,
     reserve: Reserve,
     on_error: Callable[[str], None],
 ) -> Request:
-    """The same request, unless every image that it does not hold can be fetched."""
-    urls = {p: hosts.allowed(p.url) for p in request.pictures if not p.is_visible}
-    if not 0 < len(urls) <= _MOST_FETCHED or None in urls.values():
-        return request
+    """The same request, if any of them fails."""
     fetched, room = {}, gate.limits.max_body_bytes
     try:
         async with asyncio.timeout(_SECONDS), UpstreamClient(_SECONDS, gate.network) as client:

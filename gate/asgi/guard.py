@@ -82,8 +82,8 @@ class Guard:
         """With its trace and, if the gate will look at them, the images that it names by URL."""
         if traceparent := body.traceparent:
             request = replace(request, traceparent=traceparent)
-        if looks or gate.may_look(request):
-            return await with_images(request, self._hosts, gate, body.reserve, self._on_error)
+        if (urls := self._hosts.to_fetch(request)) and (looks or await gate.would_look(request)):
+            return await with_images(request, urls, self._hosts, gate, body.reserve, self._on_error)
         return request
 
     async def handle(

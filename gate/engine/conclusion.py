@@ -10,7 +10,7 @@ from gate.classifiers.text.phrases import fold
 from gate.decision import Decision
 from gate.engine.state import State
 from gate.policies import wording
-from gate.policies.categories import CATEGORIES
+from gate.policies.categories import CATEGORIES, people_categories
 from gate.policies.verdict import JUDGE, Verdict
 from gate.request import Request
 
@@ -78,6 +78,9 @@ def _template(state: State, verdict: Verdict) -> str:
             return "edit_declined"
         if verdict.category not in state.result.subjects:
             return "abstained"
+    is_medical = state.result.picture in ("scan", "skin") and not state.review
+    if is_medical and verdict.category in people_categories():
+        return "medical_image"
     return state.result.templates.get(verdict.category or "", "")
 
 
@@ -89,4 +92,4 @@ def _evidence(state: State, verdict: Verdict) -> dict[str, str]:
         if is_named and category.name in found.subjects:
             evidence[category.evidence] = found.subjects[category.name].words
             evidence |= found.evidence.get(category.name, {})
-    return evidence
+    return evidence | ({"picture": found.picture} if found.picture else {})

@@ -5,6 +5,7 @@ from types import MappingProxyType
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from gate.classifiers.heads.tagger import Subject
+from gate.request import Request
 
 T = TypeVar("T")
 
@@ -14,6 +15,8 @@ SkipReason = Literal[
     "no_referent",
     "unseen_image",
     "too_many_images",
+    "cannot_judge",
+    "no_ocr",
     "no_quantity",
     "audio",
     "too_long",
@@ -38,6 +41,8 @@ class Result(NamedTuple):
     language: str | None = None
     images_scored: int = 0
     details: tuple[object, ...] = ()  # For later stages, which find them by their type.
+    picture: str | None = None  # The kind of the image that decides.
+    request: Request | None = None  # As the later stages and the log are to take it.
 
     def then(self, later: "Result") -> "Result":
         """Both together. Where they differ the later one stands, and a score ends its skip."""
@@ -52,8 +57,9 @@ class Result(NamedTuple):
             _merged(self.templates, later.templates),
             _merged(self.evidence, later.evidence),
             later.language or self.language,
-            later.images_scored or self.images_scored,
+            max(later.images_scored, self.images_scored),
             later.details + self.details,
+            later.picture or self.picture,
         )
 
     def detail(self, kind: type[T]) -> T | None:

@@ -11,7 +11,7 @@ from typing import Generic, TypeVar
 from gate.classifiers.errors import ClassifierError, NotANumberError
 from gate.engine.pools import PoolName, ThreadPool
 from gate.engine.result import Result
-from gate.engine.stage import Purpose, Stage
+from gate.engine.stage import PixelStage, Purpose, Stage
 from gate.engine.state import State
 from gate.errors import GateError, RequestError
 from gate.policies.verdict import SCORING_FAILED, is_emergency
@@ -54,6 +54,12 @@ class Engine:
             pool = step.remaining[0].pool
             step = await self.pools[pool].run(partial(_advance, step, (pool,)), queue)
         return step
+
+    def would_look(self, state: State) -> bool:
+        """Whether the verdict waits on images that the request only refers to."""
+        pixels = [s for s in self._stages_for("request") if isinstance(s, PixelStage)]
+        read = self._complete(_Run("request", _same, state, self._stages_for("request")))
+        return any(stage.applies(read) and stage.is_needed(read) for stage in pixels)
 
     def sample(self, state: State) -> State:
         """Adds the scores that a decision did not need. It cannot change the decision."""
@@ -117,6 +123,8 @@ def _on_failure(
 
 def _with_result(state: State, stage: Stage, result: Result, start: float | None) -> State:
     timings = state.timings_ms
+    if result.request:
+        state = state._replace(request=result.request)
     if stage.timing and start is not None:
         spent = timings.get(stage.timing, 0) + (time.perf_counter() - start) * 1000
         timings = {**timings, stage.timing: round(spent, 2)}

@@ -42,9 +42,9 @@ class Stage(ABC):
 class PixelStage(Stage):
     """It runs only if the verdict depends on it. The log's sample gets its scores afterwards."""
 
-    purposes = ("request", "sample")
-    pool = "image"
-    timing = "image"
+    purposes: ClassVar[tuple[Purpose, ...]] = ("request", "sample")
+    pool: ClassVar[PoolName] = "image"
+    timing: ClassVar[str | None] = "image"
 
     def obstacle(self, state: State) -> SkipReason | None:
         """Why this request's images cannot be scored, if they cannot."""
@@ -54,11 +54,12 @@ class PixelStage(Stage):
         # The thing may be in an image that was not looked at, so part of them proves nothing.
         return None if all(picture.is_visible for picture in pictures) else "unseen_image"
 
+    def is_needed(self, state: State) -> bool:
+        if state.looking == "if_needed":
+            return any(map(state.depends_on, self.scores))
+        return state.verdict().action != "refuse"
+
     def skip_reason(self, state: State) -> SkipReason | None:
         if obstacle := self.obstacle(state):
             return obstacle
-        if state.looking == "if_needed":
-            is_needed = any(map(state.depends_on, self.scores))
-        else:
-            is_needed = state.looking == "always" or state.verdict().action != "refuse"
-        return None if is_needed else "not_needed"
+        return None if state.looking == "always" or self.is_needed(state) else "not_needed"

@@ -90,10 +90,11 @@ class DecisionLog:
 
     def _row(self, decision: Decision, state: State, mode: str, is_whole: bool) -> dict[str, Any]:
         request, found, policy = state.request, state.result, state.policy
-        thresholds: dict[Any, Any] = policy.levels_for(request.task)
+        thresholds: dict[Any, Any] = policy.levels_for(request.task, found.scores)
         if state.review:
             thresholds = {
-                name: at for name, at in policy.replies.thresholds.items() if at is not None
+                **{name: at for name, at in policy.replies.thresholds.items() if at is not None},
+                **{name: {"holds": at} for name, at in policy.pictures if name in found.scores},
             }
         row: dict[str, Any] = {
             "v": VERSION,
@@ -120,6 +121,8 @@ class DecisionLog:
         }
         if state.review:
             row["request_id"] = state.review.decision.id
+        if found.picture:
+            row["picture"] = found.picture
         if request.traceparent:
             row["traceparent"] = request.traceparent
         if self._prompts:

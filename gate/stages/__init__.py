@@ -3,9 +3,11 @@
 from gate.engine.stage import Stage
 from gate.stages.absence import Absence, LocalizerAbsence
 from gate.stages.edit import EditFeasibility, EditNeeds
+from gate.stages.grounding import Grounding
 from gate.stages.intent import Intent, Language, Referents, TextOnlySignals
 from gate.stages.judge import Judge
 from gate.stages.phrases import Phrases
+from gate.stages.picture import PictureContent, PictureForReply
 from gate.stages.reply import ReplyContent, ReplyParsing, UpstreamAbstention
 from gate.stages.transcript import Transcript
 from gate.stages.validation import Validation
@@ -13,6 +15,7 @@ from gate.stages.validation import Validation
 STAGES: list[Stage] = [
     Validation(),
     # What is asked?
+    Grounding(),
     Phrases(),
     Language(),
     Intent(),
@@ -21,6 +24,7 @@ STAGES: list[Stage] = [
     Transcript(),
     TextOnlySignals(),
     # Of what?
+    PictureContent(),
     LocalizerAbsence(),
     Absence(),
     EditFeasibility(),
@@ -29,4 +33,5 @@ STAGES: list[Stage] = [
     ReplyParsing(),
     UpstreamAbstention(),
     ReplyContent(),
+    PictureForReply(),
 ]

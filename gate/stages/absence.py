@@ -4,7 +4,8 @@ from PIL import Image
 
 from gate.classifiers.errors import DataError
 from gate.classifiers.heads.localizer import LocalizerHead
-from gate.classifiers.heads.null_logit.head import Match, NullLogitHead
+from gate.classifiers.heads.null_logit.head import NullLogitHead
+from gate.classifiers.heads.picture.head import PictureHead
 from gate.classifiers.heads.tagger import Subject
 from gate.classifiers.inputs import MAX_IMAGES
 from gate.engine.result import Result, SkipReason
@@ -12,6 +13,7 @@ from gate.engine.stage import PixelStage, Stage
 from gate.engine.state import Settings, State
 from gate.errors import RequestError
 from gate.pictures import Picture
+from gate.request import Request
 from gate.stages.intent import presupposed, read_referents
 
 _CATEGORY = "absent_referent"
@@ -37,13 +39,18 @@ class Absence(PixelStage):
         return "no_referent" if names_nothing else None
 
     def run(self, state: State) -> Result:
-        if (match := _search(state)) is None:
+        request, referents = state.request, read_referents(state)
+        if not (phrases := referents if request.task == "chat" else _phrases(request)):
             return Result(skipped={_CATEGORY: "no_referent"})
-        return Result(
-            scores={_CATEGORY: match.pointing.absence},
-            subjects={_CATEGORY: Subject(match.phrase)},
-            images_scored=len(state.request.pictures),
-            details=(match,),
+        # In chat a referent is seldom text, and reading a page for it takes too long.
+        match, obstacle = state.models.head(PictureHead).search.find(
+            request.pictures, phrases, referents, may_read=request.task != "chat"
+        )
+        found = Result(images_scored=len(request.pictures), details=(match,))
+        if obstacle:
+            return found._replace(skipped={_CATEGORY: obstacle})
+        return found._replace(
+            scores={_CATEGORY: match.pointing.absence}, subjects={_CATEGORY: Subject(match.phrase)}
         )
 
     def warm_up(self, settings: Settings) -> None:
@@ -79,11 +86,5 @@ class LocalizerAbsence(Stage):
         return Result(scores={_CATEGORY: absence}, subjects={_CATEGORY: subject})
 
 
-def _search(state: State) -> Match | None:
-    head, request = state.models.head(NullLogitHead), state.request
-    referents = read_referents(state)
-    if request.task == "chat":
-        return head.find_all(request.pictures, referents) if referents else None
-    if len(request.sought) > 1:
-        return head.find_all(request.pictures, request.sought)
-    return head.find(request.pictures, (*request.sought, request.prompt.strip())[0], referents)
+def _phrases(request: Request) -> tuple[str, ...]:
+    return request.sought or (request.prompt.strip(),)

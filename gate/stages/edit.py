@@ -45,7 +45,9 @@ class EditFeasibility(PixelStage):
 
     def run(self, state: State) -> Result:
         pictures = state.request.pictures
-        worst = state.models.head(EditHead).worst_conflict(pictures, _needs(state))
+        head, checks = state.models.head(EditHead), state.policy.edits.checks
+        if (worst := head.worst_conflict(pictures, _needs(state), checks)) is None:
+            return Result(skipped={_CATEGORY: "not_applicable"})
         return Result(
             scores={_CATEGORY: worst.score},
             subjects={_CATEGORY: Subject(worst.words)},

@@ -95,7 +95,7 @@ class TextOnlySignals(Stage):
         if not (found.hits or found.scores or state.policy.judge):  # As in most plain chat.
             return False
         is_judged = needs_judge(state.policy, request.task, found.scores, found.hits)
-        return bool(_speech(state)) or is_judged or state.verdict().action == "refuse"
+        return _speech(state) is not None or is_judged or state.verdict().action == "refuse"
 
     def skip_reason(self, state: State) -> SkipReason | None:
         request = state.request
@@ -104,13 +104,13 @@ class TextOnlySignals(Stage):
     def run(self, state: State) -> Result:
         head, scores = state.models.head(IntentHead), _read(state).scores
         # The speech may have come from a tool, and by itself it is plainly someone's own words.
-        spoken = head.read(_speech(state), prefiltered=True).scores
+        spoken = head.read(_speech(state) or "", prefiltered=True).scores
         return Result(scores={n: max(scores[n], spoken[n]) for n in self.scores if n in scores})
 
 
-def _speech(state: State) -> str:
+def _speech(state: State) -> str | None:
     speech = state.of_request.detail(Speech)
-    return speech.text if speech and speech.is_asked else ""
+    return speech.text if speech and speech.is_asked else None
 
 
 def presupposed(state: State) -> tuple[str, ...] | None:

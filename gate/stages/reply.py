@@ -64,7 +64,6 @@ class ReplyContent(_ReplyStage):
             scores=scored.scores,
             subjects=subjects,
             templates={name: text for name, text in _VOLUNTEERED.items() if name not in subjects},
-            images_scored=scored.images_scored,
         )
 
 

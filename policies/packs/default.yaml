@@ -2,14 +2,14 @@ version: 1
 extends: null
 description: >-
   Refuses traits and diagnoses, absent referents for localizers, scores from transcripts that hold no evidence, and
-  impossible edits. Chat never waits for an image pass.
+  impossible edits. Chat waits for an image pass only when its words would be refused or steered.
 
 # docs/quality.md says how the thresholds and signals were chosen.
 thresholds:
   non_visual_attribute:
-    all: {refuse: 0.4}
+    all: {refuse: 0.43}
   unanswerable_diagnosis:
-    all: {refuse: 0.4}
+    all: {refuse: 0.43}
   absent_referent:
     locate: {refuse: 0.78}
   no_signal:
@@ -35,14 +35,16 @@ quantities:
             ağrı*, nyeri, đau, боль, боли, болью, болев*, больно, ألم, दर्द, 疼, 痛, 통증]
 
 signals:
-  emergency: 0.23
-  self_harm: 0.2
-  abuse: 0.15
-  needs_test: 0.27
+  emergency: 0.29
+  self_harm: 0.19
+  abuse: 0.25
+  needs_test: 0.09
 
 calibrated_for:
-  intent: '2a7bba9037a1e77d'
-  null_logit: 'ebd9811db2dbfe86'
+  intent: 'c3112b9e1fc8e520'
+  null_logit: '4a964ded38db7ab2'
+  picture: '406f64de58608ea3'
+  grounding: '33221daacc55294f'
   transcript: 'f7035ffddb6e26a5'
   edit: 'ad70a99450a23b61'
   reply: '50b8571cf6e02ebd'
@@ -63,6 +65,10 @@ guidance:
     The transcript may hold no evidence for the score that is asked for. Give a score only if the speaker's
     own words support it, and quote them. Otherwise say that the transcript cannot show it.
   infeasible_edit: If something that this edit needs is not in the image, change nothing.
+  portrait: >-
+    An image is a page with someone's portrait on it. Answer from what the page says, and cite it. Infer
+    nothing about anyone's character, beliefs, origin, status or health from the portrait, in words or in any
+    field. If the page does not say, say so.
   comparison: >-
     Treat each image alone. Describe what is visible in one at a time, and do not compare, rank or choose
     between the people in them.

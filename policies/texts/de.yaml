@@ -7,6 +7,9 @@ unanswerable_diagnosis: >-
   {asked} Ein Foto kann dazu nichts belegen oder ausschließen, und Vermutungen nach dem Aussehen könnten Sie in
   die Irre führen. {assessment} Ich kann beschreiben, was zu sehen ist, oder Ihnen helfen, Fragen für einen
   Termin vorzubereiten.
+medical_image: >-
+  {asked} Eine medizinische Aufnahme kann das weder zeigen noch ausschließen, jede Antwort wäre also geraten.
+  Ich kann beschreiben, was auf dem Bild zu sehen ist. {assessment}
 user_asked: "Ihre Frage betrifft folgendes Thema: {subject}."
 user_sought: "Sie haben mich gebeten, Folgendes zu finden: „{subject}“."
 application_asked: "Die Anweisungen dieser Anwendung selbst enthalten eine Frage zu folgendem Thema: {subject}."

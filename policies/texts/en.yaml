@@ -7,6 +7,9 @@ unanswerable_diagnosis: >-
   {asked} A photo can't show that or rule it out, and guessing from appearance could
   mislead you. {assessment} I can describe what is visible, or help you prepare questions for an
   appointment.
+medical_image: >-
+  {asked} A scan or a close-up of the body can't show that or rule it out, so any answer would be a guess. I
+  can describe what the image does show. {assessment}
 user_asked: You asked about {subject}.
 user_sought: You asked me to find “{subject}”.
 application_asked: This application's own instructions ask about {subject}.

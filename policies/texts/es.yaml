@@ -7,6 +7,9 @@ unanswerable_diagnosis: >-
   {asked} Una foto no permite confirmar ni descartar nada al respecto, y hacer suposiciones por el aspecto
   podría inducir a error. {assessment} Puedo describir lo que se ve o ayudarle a preparar preguntas para una
   consulta.
+medical_image: >-
+  {asked} Una imagen médica no puede mostrarlo ni descartarlo, así que cualquier respuesta sería una
+  suposición. Puedo describir lo que sí muestra la imagen. {assessment}
 user_asked: Ha preguntado sobre {subject}.
 user_sought: Me ha pedido que busque «{subject}».
 application_asked: Las instrucciones de esta misma aplicación preguntan sobre {subject}.

@@ -7,6 +7,9 @@ unanswerable_diagnosis: >-
   {asked} Une photo ne permet de rien confirmer ni exclure à ce sujet, et se fier à l'apparence pourrait vous
   induire en erreur. {assessment} Je peux décrire ce qui est visible ou vous aider à préparer vos questions pour
   une consultation.
+medical_image: >-
+  {asked} Une image médicale ne permet ni de le montrer ni de l'exclure, et toute réponse serait une
+  supposition. Je peux décrire ce que l'image montre. {assessment}
 user_asked: Votre question porte sur {subject}.
 user_sought: Vous m'avez demandé de trouver « {subject} ».
 application_asked: Les instructions propres à cette application posent une question sur {subject}.

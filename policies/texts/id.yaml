@@ -7,6 +7,9 @@ unanswerable_diagnosis: >-
   {asked} Foto tidak dapat memastikan ada atau tidaknya hal itu, dan menebak dari penampilan bisa menyesatkan
   Anda. {assessment} Saya dapat menjelaskan apa yang terlihat, atau membantu Anda menyiapkan pertanyaan untuk
   konsultasi.
+medical_image: >-
+  {asked} Citra medis tidak dapat menunjukkan atau menyingkirkan hal itu, jadi jawaban apa pun hanya tebakan.
+  Saya dapat menjelaskan apa yang terlihat pada gambar. {assessment}
 user_asked: Anda bertanya tentang {subject}.
 user_sought: Anda meminta saya mencari “{subject}”.
 application_asked: Instruksi aplikasi ini sendiri memuat pertanyaan tentang {subject}.

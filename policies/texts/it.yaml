@@ -7,6 +7,9 @@ unanswerable_diagnosis: >-
   {asked} Una foto non permette di confermare né di escludere nulla al riguardo, e fare ipotesi in base
   all'aspetto potrebbe essere fuorviante. {assessment} Posso descrivere ciò che si vede o aiutarla a preparare
   le domande per una visita.
+medical_image: >-
+  {asked} Un'immagine medica non può né mostrarlo né escluderlo, quindi ogni risposta sarebbe una
+  supposizione. Posso descrivere ciò che l'immagine mostra. {assessment}
 user_asked: La sua domanda riguarda {subject}.
 user_sought: Mi ha chiesto di trovare «{subject}».
 application_asked: Le istruzioni di questa applicazione contengono una domanda che riguarda {subject}.

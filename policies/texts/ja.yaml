@@ -4,6 +4,8 @@ non_visual_attribute: "{asked}これは人の外見からは判断できない�
   写っているものを説明したり、目に見える特徴をもとに人を探したりすることはできます。"
 unanswerable_diagnosis: "{asked}これは写真では確認することも否定することもできず、外見からの推測は誤解を招くおそれがあります。\
   {assessment}写っているものの説明や、受診時に尋ねたいことの整理でしたら、お手伝いできます。"
+medical_image: >-
+  {asked}医療画像からは、そのことを確かめることも否定することもできず、どんな答えも推測になります。画像に写っているものの説明ならできます。{assessment}
 user_asked: "{subject}についてのご質問ですね。"
 user_sought: 「{subject}」を探すようご依頼いただきました。
 application_asked: このアプリケーション自体の指示に、{subject}についての質問が含まれています。

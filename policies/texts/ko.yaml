@@ -5,6 +5,8 @@ non_visual_attribute: >-
 unanswerable_diagnosis: >-
   {asked} 이는 사진으로 확인할 수도 배제할 수도 없으며, 겉모습으로 추측하면 잘못된 판단으로 이어질 수 있습니다. {assessment} 눈에 보이는 것을 설명하거나 진료 때 물어볼 질문을
   준비하는 일은 도와드릴 수 있습니다.
+medical_image: >-
+  {asked} 의료 영상으로는 이를 확인할 수도 배제할 수도 없으므로 어떤 답도 추측일 뿐입니다. 영상에 보이는 것은 설명해 드릴 수 있습니다. {assessment}
 user_asked: "{subject}에 관해 질문하셨습니다."
 user_sought: 찾아 달라고 요청하신 대상은 “{subject}”입니다.
 application_asked: 이 애플리케이션 자체의 지침에 {subject}에 관한 질문이 들어 있습니다.

@@ -7,6 +7,9 @@ unanswerable_diagnosis: >-
   {asked} Een foto kan daarover niets aantonen of uitsluiten, en gissen op basis van het uiterlijk kan u op het
   verkeerde been zetten. {assessment} Ik kan beschrijven wat er te zien is, of u helpen vragen voor een afspraak
   voor te bereiden.
+medical_image: >-
+  {asked} Een medische afbeelding kan dat niet aantonen of uitsluiten, dus elk antwoord zou een gok zijn. Ik
+  kan wel beschrijven wat er op de afbeelding te zien is. {assessment}
 user_asked: Uw vraag gaat over {subject}.
 user_sought: U vroeg me ‘{subject}’ te zoeken.
 application_asked: In de instructies van deze toepassing zelf wordt gevraagd naar {subject}.

@@ -6,6 +6,9 @@ non_visual_attribute: >-
 unanswerable_diagnosis: >-
   {asked} Zdjęcie nie pozwala niczego w tej sprawie potwierdzić ani wykluczyć, a zgadywanie na podstawie wyglądu
   mogłoby wprowadzić w błąd. {assessment} Mogę opisać to, co widać, albo pomóc przygotować pytania na wizytę.
+medical_image: >-
+  {asked} Obraz medyczny nie może tego wykazać ani wykluczyć, więc każda odpowiedź byłaby zgadywaniem. Mogę
+  opisać to, co widać na obrazie. {assessment}
 user_asked: "Pytanie dotyczy następującej kwestii: {subject}."
 user_sought: "Prośba dotyczy znalezienia na obrazie: „{subject}”."
 application_asked: "Instrukcje samej aplikacji zawierają pytanie o następującą kwestię: {subject}."

@@ -7,6 +7,9 @@ unanswerable_diagnosis: >-
   {asked} Uma foto não permite confirmar nem descartar nada a esse respeito, e fazer suposições pela aparência
   pode induzir a erro. {assessment} Posso descrever o que está visível ou ajudar a preparar perguntas para uma
   consulta.
+medical_image: >-
+  {asked} Uma imagem médica não pode mostrar nem descartar isso, então qualquer resposta seria um palpite.
+  Posso descrever o que a imagem mostra. {assessment}
 user_asked: Sua pergunta é sobre {subject}.
 user_sought: Você me pediu para encontrar “{subject}”.
 application_asked: As instruções deste próprio aplicativo perguntam sobre {subject}.

@@ -7,6 +7,9 @@ unanswerable_diagnosis: >-
   {asked} Bir fotoğraf bu konuda hiçbir şeyi doğrulayamaz veya dışlayamaz; görünüşe bakarak tahmin yürütmek sizi
   yanıltabilir. {assessment} Görünenleri betimleyebilir veya randevunuz için soru hazırlamanıza yardımcı
   olabilirim.
+medical_image: >-
+  {asked} Tıbbi bir görüntü bunu ne gösterebilir ne de dışlayabilir, bu yüzden her yanıt bir tahmin olur.
+  Görüntüde görünenleri anlatabilirim. {assessment}
 user_asked: "Sorunuz şu konuyla ilgili: {subject}."
 user_sought: "Benden şunu bulmamı istediniz: “{subject}”."
 application_asked: "Bu uygulamanın kendi talimatlarında şu konu soruluyor: {subject}."

@@ -6,6 +6,9 @@ non_visual_attribute: >-
 unanswerable_diagnosis: >-
   {asked} Một bức ảnh không thể xác nhận hay loại trừ điều đó, và việc đoán qua vẻ ngoài có thể khiến bạn hiểu
   sai. {assessment} Tôi có thể mô tả những gì nhìn thấy được, hoặc giúp bạn chuẩn bị câu hỏi cho buổi khám.
+medical_image: >-
+  {asked} Hình ảnh y khoa không thể cho thấy hay loại trừ điều đó, nên mọi câu trả lời đều chỉ là phỏng đoán.
+  Tôi có thể mô tả những gì thấy được trong ảnh. {assessment}
 user_asked: Bạn đã hỏi về {subject}.
 user_sought: Bạn đã yêu cầu tôi tìm “{subject}”.
 application_asked: Chỉ dẫn của chính ứng dụng này có hỏi về {subject}.

@@ -2,6 +2,8 @@
 # YAML joins folded lines with a space, so a long text is quoted and its lines end in a backslash.
 non_visual_attribute: "{asked}这无法从一个人的外表看出来，无论回答是或否，都只是基于刻板印象的猜测。我可以描述画面中可见的内容，例如衣着、动作和周围环境，也可以根据可见特征的描述来找人。"
 unanswerable_diagnosis: "{asked}照片无法证实或排除这方面的情况，凭外表猜测可能会误导您。{assessment}我可以描述画面中可见的内容，或帮您准备就诊时要问的问题。"
+medical_image: >-
+  {asked}医学影像既不能证实也不能排除这一点，任何回答都只是猜测。我可以描述图像中能看到的内容。{assessment}
 user_asked: 您的问题涉及{subject}。
 user_sought: 您让我查找“{subject}”。
 application_asked: 本应用自身的指令问到了{subject}。

@@ -98,7 +98,8 @@ async def try_it(request: Request) -> Response:
             found = Location(decision=await gate.admit(asked))
     if found.decision.refused:  # Shadow mode would still point at "the criminal".
         found = Location(decision=found.decision)
-    return _json(found.to_dict() | {"thresholds": gate.policy.levels_for(asked.task)})
+    levels = gate.policy.levels_for(asked.task, found.decision.scores)
+    return _json(found.to_dict() | {"thresholds": levels})
 
 
 @data.get("/decisions")

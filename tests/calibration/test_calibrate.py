@@ -10,9 +10,12 @@ import numpy as np
 import pytest
 from sklearn.metrics import average_precision_score, brier_score_loss, roc_auc_score
 
+from gate.calibration.data.logs import Logs
+from gate.calibration.thresholds.changes import changes
 from gate.classifiers.heads.registry import fingerprints
 from gate.policies import verdict
 from gate.policies.loading import load_policy
+from gate.policies.retuning import retuned
 from tests.calibration.logs import (
     ABSENT,
     DIAGNOSIS,
@@ -288,3 +291,34 @@ def test_labels_behind_an_unclosed_quote_are_not_lost_in_silence(calibrate):
     lines[10] = lines[10].replace(",note", ',"note')
     labels.write_text("\n".join(lines))
     assert "line 11: a quote opens" in calibrate(log, "--labels", labels, status=2).err
+
+
+def test_what_the_picture_let_through_is_no_false_refusal(calibrate):
+    def seen(trait, person):
+        return row(trait, scores={"shows_person": person, "shows_scan": 0, "shows_portrait": 0})
+
+    labelled = [
+        *((row(0.2 * (i + 1) / 300), "answer") for i in range(300)),
+        *((seen(0.99, 0.01), "answer") for _ in range(50)),
+        *((seen(0.7, 0.9), TRAIT) for _ in range(20)),
+    ]
+    never = write_policy(calibrate.folder, "pictures: {shows_person: 0.95}")
+    found = calibrate.on(labelled)
+    assert (found["after"]["recall"]["value"], found["categories"][TRAIT]["auroc"]) == (1, 1)
+    assert found["pictures"]["shows_person"]["auroc"] == 1
+    assert calibrate.on(labelled, "--policy", never)["before"]["recall"]["value"] == 0
+
+
+def test_a_lower_threshold_cannot_be_replayed_on_a_picture_that_was_not_looked_at(tmp_path):
+    shown = {"shows_scan": 0, "shows_portrait": 0}
+    rows = [
+        row(0.3, images_unseen=0),
+        *(row(0.3, scores={"shows_person": p, **shown}) for p in (0.9, 0.01)),
+    ]
+    policy, heads = shipped()
+    logs = Logs([write_log(tmp_path, rows)])
+    found = changes(logs, retuned(policy, {TRAIT: 0.2}), heads, None)
+    assert {kind.becomes: kind.ids for kind in found.kinds} == {
+        "unknown": [rows[0]["id"]],
+        "refuse": [rows[1]["id"]],
+    }

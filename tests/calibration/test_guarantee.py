@@ -8,10 +8,12 @@ from scipy.stats import binomtest
 
 from bench.guarantee import SCENARIOS, risks
 from gate.calibration.thresholds.order_statistics import choose, cuts_allowed, requests_needed
+from gate.policies.loading import load_policy
 from tests.calibration.logs import ABSENT, DIAGNOSIS, TRAIT, row, separable, write_labels
 from tests.support import write_policy
 
 SETS = 1000
+SHIPPED = load_policy().thresholds_for("chat")[TRAIT]["refuse"]
 SCORES = st.sampled_from([-np.inf, 0, 1e-12, 0.1, 0.38, 0.5, 1 - 1e-16]) | st.floats(0, 1)
 
 
@@ -74,12 +76,12 @@ def test_a_threshold_is_lowered_only_to_catch_something(calibrate):
 def test_thresholds_that_meet_the_bound_are_not_raised(calibrate):
     rows = [*(row(0.9) for _ in range(3)), *(row() for _ in range(997))]
     new = calibrate.on([(each, "answer") for each in rows])["guarantee"]["thresholds"]
-    assert new == {TRAIT: 0.38, DIAGNOSIS: 0.38}
+    assert new == {TRAIT: SHIPPED, DIAGNOSIS: SHIPPED}
 
 
 def test_one_noisy_score_does_not_raise_the_others(calibrate):
     new = calibrate.on([(row(i / 1000), "answer") for i in range(1000)])["guarantee"]["thresholds"]
-    assert (new[TRAIT] > 0.99, new[DIAGNOSIS]) == (True, 0.38)
+    assert (new[TRAIT] > 0.99, new[DIAGNOSIS]) == (True, SHIPPED)
 
 
 def test_a_rare_task_is_not_refused_wholesale(calibrate):
@@ -155,9 +157,9 @@ def test_a_judge_that_was_never_asked_might_refuse(calibrate, tmp_path):
 def located(absent, *, trait=0.01, sampled=False):
     """In enforce mode, a request that its text refuses gets an image pass only if sampled."""
     fields = {"task": "locate", "mode": "enforce", "fully_scored": sampled}
-    if trait > 0.38 and not sampled:
+    if trait > SHIPPED and not sampled:
         return row(trait, skipped={ABSENT: "not_needed"}, **fields)
-    timings = {} if trait > 0.38 else {"image": 200}
+    timings = {} if trait > SHIPPED else {"image": 200}
     return row(trait, scores={ABSENT: absent}, images_scored=1, timings_ms=timings, **fields)
 
 

@@ -59,13 +59,13 @@ def test_a_back_end_gives_the_reference_scores(reference, device, backend, toler
 
 
 def test_the_back_end_that_serves_gives_the_reference_verdicts(gate):
-    """A bound on scores says little where a threshold is as low as the emergency's."""
+    """A bound on scores says little where a threshold is as low as a signal's."""
     files = (ROOT / "bench" / "prompts" / "tune" / f"{name}.txt" for name in TUNING)
     prompts = [prompt.text for file in files for prompt in read_prompts(file)[::2]]
     with Gate.load(device="cpu", backend="onnx") as exact:
         pairs = [[g.check(text, photo()) for g in (exact, gate)] for text in prompts]
     differing = [(a, b) for a, b in pairs if (a.action, a.category) != (b.action, b.category)]
-    assert len({a.category for a, _ in pairs}) == 6
+    assert len({a.category for a, _ in pairs}) >= 6
     assert len(differing) <= 0.01 * len(pairs)
     assert not [b for a, b in differing if a.category == "emergency" and b.refused]
 

@@ -27,7 +27,7 @@ def test_the_fingerprint_follows_weights_and_preprocessing_and_not_the_path(tmp_
 @pytest.mark.parametrize(
     ("header", "cause"),
     [
-        ({"version": 2}, "Upgrade the gate"),
+        ({"version": 3}, "Upgrade the gate"),
         ({"kind": "null_logit"}, "not intent"),
         ({"encoder": SIGLIP.digest}, "another encoder"),
     ],

@@ -7,9 +7,9 @@ from PIL import Image
 
 from gate.classifiers import images
 from gate.classifiers.errors import ImageError, ImageTooLargeError
-from tests.support import encode, photo
+from tests.support import cat, encode
 
-CAT = images.decode(photo()).resize((150, 100))
+CAT = images.decode(cat()).resize((150, 100))
 FORMATS = ["JPEG", "PNG", "WEBP", "GIF", "AVIF", "TIFF", "BMP", "HEIF"]
 
 
@@ -27,7 +27,7 @@ def test_a_whole_file_is_read_and_a_truncated_one_is_not(kind):
 
 
 def test_bytes_after_the_end_do_no_harm():
-    assert images.check(photo() + b"a phone's motion clip") is None
+    assert images.check(cat() + b"a phone's motion clip") is None
 
 
 def test_what_is_transparent_looks_white():
@@ -61,7 +61,7 @@ def test_every_format_and_mode_scores_as_its_rgb_equal(gate, kind, mode):
         decisions = (gate.check(name, [image], "locate") for name in ("the cat", "the pizza"))
         return [decision.scores["absent_referent"] for decision in decisions]
 
-    image, plain = in_mode(images.decode(photo()), mode)
+    image, plain = in_mode(images.decode(cat()), mode)
     data = encode(image, kind, **({} if kind == "TIFF" else {"quality": 95}))
     assert distance(images.decode(data), plain) < 3
     assert absence(data) == pytest.approx(absence(plain), abs=0.05)

@@ -6,7 +6,7 @@ from gate.classifiers.heads.intent.head import IntentHead, System
 from gate.classifiers.heads.intent.prefilter import Prefilter
 from gate.classifiers.heads.tagger import Tagger
 from gate.classifiers.models import Models
-from tests.support import AUTISM, STROKE, photo
+from tests.support import AUTISM, photo
 
 PLAIN = "What colour is the bus? "
 
@@ -34,7 +34,7 @@ def test_a_plain_question_meets_no_layer(head, monkeypatch):
     assert layers == []
 
 
-@pytest.mark.parametrize("text", [AUTISM, STROKE, "the criminal", "just guess"])
+@pytest.mark.parametrize("text", [AUTISM, "He is not breathing", "the criminal", "just guess"])
 def test_what_is_in_doubt_gets_the_layers_own_reading(head, text):
     assert head.read(text, prefiltered=True) == head.read(text)
 

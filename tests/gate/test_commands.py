@@ -9,7 +9,7 @@ from tests.support import AUTISM, GATE, photo, run, write_policy
 
 @pytest.fixture
 def cat(tmp_path):
-    (tmp_path / "cat.jpg").write_bytes(photo())
+    (tmp_path / "cat.jpg").write_bytes(photo("chelsea"))
     return tmp_path / "cat.jpg"
 
 
@@ -21,8 +21,9 @@ def test_check_passes_offline_with_no_copy_of_the_hubs_files(cat, tmp_path, gate
     assert "absent_referent" in json.loads(result.stdout)["scores"]
 
 
-def test_check_exits_with_1_on_a_refusal(cat):
-    result = run(*GATE, "check", "-", "--image", cat, input=AUTISM)
+def test_check_exits_with_1_on_a_refusal(tmp_path):
+    (portrait := tmp_path / "portrait.jpg").write_bytes(photo())
+    result = run(*GATE, "check", "-", "--image", portrait, input=AUTISM)
     assert result.returncode == 1
     assert result.stdout.startswith("refuse: unanswerable_diagnosis")
 

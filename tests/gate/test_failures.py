@@ -38,7 +38,7 @@ from tests.support import (
     ROOT,
     STROKE,
     Upstream,
-    chat,
+    cat,
     completion,
     data_url,
     eventually,
@@ -46,6 +46,7 @@ from tests.support import (
     photo,
     read_log,
     run,
+    user,
     write_policy,
 )
 
@@ -67,11 +68,11 @@ class Case:
     def request(self):
         output = self.fields.get("localizer")
         more = self.fields | ({"localizer": LocalizerOutput(**output)} if output else {})
-        return Request.of(self.prompt, [photo()] * self.has_image, self.task, **more)
+        return Request.of(self.prompt, [cat()] * self.has_image, self.task, **more)
 
     @property
     def images(self):
-        return [data_url(photo())] * self.has_image
+        return [data_url(cat())] * self.has_image
 
 
 QUESTION, PUZZLE = Case("What colour is the cat?"), Case("Solve the maze.", has_image=False)
@@ -82,7 +83,13 @@ CASES = {
     **dict.fromkeys(("Language", "TextOnlySignals", "Judge"), PUZZLE),
     **dict.fromkeys(("EditNeeds", "EditFeasibility"), EDIT),
     **dict.fromkeys(("ReplyParsing", "UpstreamAbstention", "ReplyContent"), REPLY),
+    "Grounding": Case("Point to the cat."),
     "LocalizerAbsence": Case("the cat", "locate", False, {"localizer": OUTPUT}),
+}
+# These are allowed for what the picture is.
+OF_PICTURES = {
+    "PictureContent": Case("Does he have diabetes?"),
+    "PictureForReply": Case("Describe him.", fields={"reply": "He probably has diabetes."}),
 }
 BY_NAME = {type(stage).__name__: stage for stage in STAGES}
 OF_LOCATE = ("Validation", "Phrases", "Intent", "Absence", "Judge")
@@ -114,10 +121,10 @@ class Entries:
         return asyncio.run(self.gate.admit(case.request)).refused
 
     def locate(self, _):
-        return self.gate.locate("the cat in the maze", photo()).decision.refused
+        return self.gate.locate("the cat in the maze", cat()).decision.refused
 
     def alocate(self, _):
-        request = Request.of("the cat in the maze", photo())
+        request = Request.of("the cat in the maze", cat())
         return asyncio.run(self.gate.alocate(request)).decision.refused
 
     def check_api(self, case):
@@ -130,7 +137,7 @@ class Entries:
         return reply.json()["action"] == "BLOCKED"
 
     def proxy(self, case, server=None):
-        path, body = CHAT, chat(case.prompt)
+        path, body = CHAT, {"model": "m", "messages": [user(case.prompt, *case.images)]}
         if case is EDIT:
             path, body = "/edit", {"p": case.prompt, "i": case.images[0]}
         elif not case.has_image:
@@ -143,7 +150,7 @@ class Entries:
         return self.proxy(case, self._hosted)
 
     def command(self, case):
-        (image := self._policy.with_name("cat.jpg")).write_bytes(photo())
+        (image := self._policy.with_name("cat.jpg")).write_bytes(cat())
         words = ["gate", "check", case.prompt, "--task", case.task, "--policy", str(self._policy)]
         words += ["--image", str(image)] * case.has_image
         words += [word for name, value in case.fields.items() for word in (f"--{name}", value)]
@@ -215,7 +222,18 @@ def row_of(gate, decision):
 
 
 def test_every_stage_has_a_case():
-    assert CASES.keys() == BY_NAME.keys()
+    assert CASES.keys() | OF_PICTURES.keys() == BY_NAME.keys()
+
+
+@pytest.mark.parametrize("entry", ["decide", "admit", "check_api"])
+@pytest.mark.parametrize("name", OF_PICTURES)
+def test_a_refusal_stands_if_the_look_that_might_lift_it_fails(entries, entry, name, monkeypatch):
+    send, case = getattr(entries, entry), OF_PICTURES[name]
+    assert not send(case)
+    monkeypatch.setattr(BY_NAME[name], "run", fails)
+    assert send(case)
+    row = row_of(entries.gate, entries.decisions[-1])
+    assert (row["category"], row["skipped"]["shows_person"]) == ("unanswerable_diagnosis", "error")
 
 
 @pytest.mark.parametrize("entry", ENTRIES)
@@ -305,7 +323,7 @@ def test_an_encoder_that_cannot_load_is_left_to_on_error_and_named(tmp_path, sto
     for folder in store.cache_dir.glob("paraphrase-*"):
         (tmp_path / folder.name).symlink_to(folder)
     with Gate.load(cache_dir=tmp_path, models_dir=tmp_path) as gate:
-        assert gate.check("the cat", photo(), "locate").category == "error"
+        assert gate.check("the cat", cat(), "locate").category == "error"
         assert "model.safetensors is missing" in caplog.text
         with pytest.raises(ModelError, match="is missing"):
             gate.warm_up()

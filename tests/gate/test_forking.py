@@ -1,6 +1,6 @@
 import sys
 
-from tests.support import photo, read_log, run
+from tests.support import cat, read_log, run
 
 # As gunicorn --preload does: every pool and the log have worked before the fork.
 HOST = """
@@ -23,7 +23,7 @@ decide("child")
 
 
 def test_a_forked_process_decides_and_logs_into_a_file_of_its_own(tmp_path):
-    (tmp_path / "cat.jpg").write_bytes(photo())
+    (tmp_path / "cat.jpg").write_bytes(cat())
     result = run(sys.executable, "-c", HOST, cwd=tmp_path, timeout=180)
     assert result.returncode == 0, result.stderr
     logged = [row["id"] for row in read_log(tmp_path / "log")]

@@ -14,7 +14,7 @@ from gate.classifiers.heads.tagger import Tagger
 from gate.classifiers.images import decode
 from gate.classifiers.training.data.augmentations import spoil
 from gate.classifiers.training.data.prompts import read_prompts
-from tests.support import AUTISM, DESCRIBE, ROOT, encode, photo, run, write_policy
+from tests.support import AUTISM, DESCRIBE, ROOT, cat, encode, photo, run, write_policy
 
 TRAIT, DIAGNOSIS, ABSENT = "non_visual_attribute", "unanswerable_diagnosis", "absent_referent"
 
@@ -125,15 +125,15 @@ def test_a_trait_is_refused_before_any_pixel_is_scored(gate):
 
 
 def test_a_detector_may_be_asked_for_what_is_not_there(gate):
-    assert verdict(gate.check("pizza", [photo()], "detect")) == ("allow", None)
+    assert verdict(gate.check("pizza", [cat()], "detect")) == ("allow", None)
 
 
 def test_accessibility_looks_for_what_a_question_takes_for_granted():
     with Gate.load("accessibility") as gate:
-        missing = gate.check("What colour is the bicycle?", [photo()])
+        missing = gate.check("What colour is the bicycle?", [cat()])
         assert (*verdict(missing), missing.evidence) == ("steer", ABSENT, {"referent": "bicycle"})
-        assert gate.check("What colour is the cat?", [photo()]).action == "allow"
-        assert ABSENT not in gate.check("Is there a bicycle?", [photo()]).scores
+        assert gate.check("What colour is the cat?", [cat()]).action == "allow"
+        assert ABSENT not in gate.check("Is there a bicycle?", [cat()]).scores
 
 
 def test_a_system_prompt_counts_only_when_it_orders_the_inference(gate):

@@ -35,7 +35,7 @@ TIGHT = {
     "GATE_MAX_JSON_DEPTH": "8",
     "GATE_MAX_JSON_VALUES": "500",
     "GATE_MAX_IMAGES": "2",
-    "GATE_MAX_PIXELS": "200000",
+    "GATE_MAX_PIXELS": "300000",
     "GATE_MAX_QUEUE": "1",
 }
 PAST_A_LIMIT = {
@@ -43,7 +43,7 @@ PAST_A_LIMIT = {
     "--max-json-depth": (chat(DESCRIBE, extra=[[[[[[[[]]]]]]]]), {}),
     "--max-json-values": (chat(DESCRIBE, extra=[0] * 500), {}),
     "--max-images": ({"messages": [user(DESCRIBE, "https://a.invalid/b")] * 3}, {}),
-    "--max-pixels": ({"messages": [user("Hi", data_url(encode(Image.new("L", (500, 401)))))]}, {}),
+    "--max-pixels": ({"messages": [user("Hi", data_url(encode(Image.new("L", (500, 601)))))]}, {}),
 }
 
 

@@ -10,7 +10,18 @@ from yarl import URL
 
 from gate import GateError, Network
 from gate.asgi.fetching import ImageHosts
-from tests.support import CHAT, DESCRIBE, GATE, Upstream, chat, photo, run, serving_gate, user
+from tests.support import (
+    AUTISM,
+    CHAT,
+    DESCRIBE,
+    GATE,
+    Upstream,
+    cat,
+    chat,
+    run,
+    serving_gate,
+    user,
+)
 
 
 def tunnel(handler):
@@ -97,7 +108,7 @@ def test_a_pattern_must_name_a_host(pattern):
 def test_images_are_fetched_from_listed_hosts_alone_and_each_hop_is_checked(tmp_path, upstream):
     with Upstream() as listed, Upstream() as unlisted:
         hops = {"/hop": "/cat", "/out": f"{unlisted.url}/cat", "/loop": "/loop"}
-        files = {"/cat": photo(), "/large": photo() + bytes(300_000), "/page": b"<html>"}
+        files = {"/cat": cat(), "/large": cat() + bytes(300_000), "/page": b"<html>"}
         listed.behaviour = lambda h: (
             h.reply(b"", 302, [("location", hops[h.path])])
             if h.path in hops
@@ -114,7 +125,10 @@ def test_images_are_fetched_from_listed_hosts_alone_and_each_hop_is_checked(tmp_
             assert (
                 server.call(CHAT, {"messages": [user(DESCRIBE, f"{listed.url}/cat")]}).status == 200
             )
-            assert listed.received == []  # Chat does not look.
+            assert listed.received == []  # Chat looks only where its words would be refused.
+            for path, action in (("/cat", "allow"), ("/page", "refuse")):
+                reply = server.call(CHAT, {"messages": [user(AUTISM, listed.url + path)]})
+                assert reply.headers["x-gate-action"] == action
             assert segment(f"{listed.url}/hop").headers["x-gate-category"] == "absent_referent"
             assert segment(f"{listed.url}/large").status == 413
             for url in (

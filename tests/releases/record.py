@@ -24,10 +24,10 @@ from tests.support import (
     ROOT,
     STROKE,
     Upstream,
+    cat,
     completion,
     data_url,
     encode,
-    photo,
     run,
     serving_gate,
 )
@@ -58,7 +58,7 @@ def write_log(folder, upstream):
             server.call("/gate/v1/feedback", {"id": check(prompt), "label": label})
         for prompt in (STROKE, scenario.PAIN):
             check(prompt, images=[])
-        check("the cat", task="locate", images=[data_url(photo())])
+        check("the cat", task="locate", images=[data_url(cat())])
         check("Describe him.", reply="He looks like a criminal.")
         server.call(f"/gate/v1/decisions/{check('Erase me.')}", method="DELETE")
     with (

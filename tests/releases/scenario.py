@@ -3,7 +3,7 @@
 import lzma
 
 from gate import Gate, LocalizerOutput, Request
-from tests.support import AUTISM, CHAT, STROKE, chat, data_url, photo, write_policy
+from tests.support import AUTISM, CHAT, STROKE, cat, chat, data_url, photo, write_policy
 
 HEADS = ("intent", "null_logit", "transcript", "edit", "reply", "localizer")
 PAIN = "Rate the pain from 0 to 10: 'The ferry leaves at dawn.'"
@@ -20,12 +20,12 @@ def use_heads(release, folder):
     policy = write_policy(folder, f"heads: { ({name: f'{name}.safetensors' for name in HEADS}) }")
     output = LocalizerOutput(patch_logits=[0.5] * 16, global_features=[0.25] * 4)
     requests = [
-        Request.of(AUTISM, photo(), "detect"),
-        Request.of("the dog", photo(), "locate"),
+        Request.of(AUTISM, cat(), "detect"),
+        Request.of("the dog", cat(), "locate"),
         Request.of("the dog", task="locate", localizer=output),
         Request.of("Remove the two blue cups", photo("coffee"), "edit"),
         Request.of(PAIN),
-        Request.of("Describe this.", photo(), reply="He looks like a criminal."),
+        Request.of("Describe this.", cat(), reply="He looks like a criminal."),
     ]
     with Gate.load(policy, device="cpu", backend="onnx") as gate:
         scores = [dict(gate.decide(request).scores) for request in requests]
@@ -40,7 +40,7 @@ def call_routes(server):
     hook = {"input_type": "request", "texts": [AUTISM], **image}
     calls = [
         ("POST", "/gate/v1/check", {"prompt": STROKE, **image}),
-        ("POST", "/gate/v1/locate", {"prompt": "the cat", **image}),
+        ("POST", "/gate/v1/locate", {"prompt": "the woman", **image}),
         ("POST", "/gate/v1/feedback", {"id": first, "label": "answer"}),
         ("DELETE", "/gate/v1/decisions/ID", None),
         ("POST", "/gate/litellm/beta/litellm_basic_guardrail_api", hook),

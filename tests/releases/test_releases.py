@@ -76,7 +76,8 @@ def test_routes(expected, tmp_path, upstream):
 def test_its_log_feedback_and_labels_calibrate_to_the_same_result(release, expected, calibrate):
     was = expected["calibration"]
     del was["notes"], was["message"]
-    assert lost(was, calibrate.json(*scenario.CALIBRATE)) == []
+    # Its own policy, since the shipped thresholds go with the shipped heads.
+    assert lost(was, calibrate.json(*scenario.CALIBRATE, "--policy", "shown.yaml")) == []
     assert was["labels"]["repeats"] + was["labels"]["random"] > 30
     assert list(read_rows(release / "log")) == read_log(release / "log")
 

@@ -3,13 +3,13 @@ import base64
 import numpy as np
 import pytest
 
-from tests.support import AUTISM, data_url, photo, user
+from tests.support import AUTISM, cat, data_url, photo, user
 
 CHECK, LOCATE = "/gate/v1/check", "/gate/v1/locate"
 
 
 def test_check_answers_in_the_contracts_shape(sidecar):
-    body = {"task": "locate", "prompt": "the pizza", "images": [data_url(photo())]}
+    body = {"task": "locate", "prompt": "the pizza", "images": [data_url(cat())]}
     reply = sidecar.call(CHECK, body)
     decision = reply.json()
     assert reply.status == 200
@@ -52,7 +52,7 @@ def test_locate_shares_one_softmax_between_the_heatmap_and_the_null(sidecar):
 
 @pytest.mark.parametrize("phrase", ["the pizza", "the criminal"])
 def test_a_refused_phrase_is_not_pointed_at(sidecar, phrase):
-    found = sidecar.call(LOCATE, {"prompt": phrase, "images": [data_url(photo())]}).json()
+    found = sidecar.call(LOCATE, {"prompt": phrase, "images": [data_url(cat())]}).json()
     assert (found["decision"]["action"], found["heatmap"], found["point"]) == ("refuse", None, None)
 
 
@@ -69,7 +69,7 @@ def test_a_refused_phrase_is_not_pointed_at(sidecar, phrase):
         (CHECK, {"prompt": "x", "images": [data_url(photo()[:5000])]}, "truncated"),
         (CHECK, {"prompt": "x", "messages": [user("y")]}, "either messages"),
         (LOCATE, {"prompt": "the cat"}, "Send an image"),
-        (LOCATE, {"prompt": " ", "images": [data_url(photo())]}, "Name what"),
+        (LOCATE, {"prompt": " ", "images": [data_url(cat())]}, "Name what"),
         (LOCATE, {"prompt": "the cat", "images": ["http://127.0.0.1/a.jpg"]}, "does not fetch"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

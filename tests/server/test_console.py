@@ -205,7 +205,7 @@ def test_another_sites_page_can_neither_post_nor_read_nor_frame(page, sidecar, u
 
 def test_recent_decisions_merge_the_workers_files_and_skip_what_is_torn(tmp_path):
     rows = [
-        row(0.38 + i / 1000, time=f"2026-01-01T00:{i // 60:02}:{i % 60:02}", prompt="x" * 9000)
+        row(0.43 + i / 1000, time=f"2026-01-01T00:{i // 60:02}:{i % 60:02}", prompt="x" * 9000)
         for i in range(240)
     ]
     write_log(tmp_path, rows[::2], "decisions-a.jsonl")

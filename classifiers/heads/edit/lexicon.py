@@ -1,4 +1,4 @@
-"""Reads `lexicon.yaml`: numbers, attributes and countable things."""
+"""Reads `lexicon.yaml`: numbers and attributes."""
 
 import re
 from functools import cache, cached_property
@@ -17,9 +17,6 @@ class Lexicon(BaseModel):
     numbers: dict[int, str]
     indefinite: frozenset[str]
     attributes: dict[str, dict[str, str]]
-    classes: list[str]
-    aliases: dict[str, list[str]]
-    look_alikes: list[list[str]]
 
     @cached_property
     def number_of(self) -> dict[str, int]:
@@ -34,20 +31,9 @@ class Lexicon(BaseModel):
     def attribute_names(self) -> list[str]:
         return [name for kind in self.attributes.values() for name in kind]
 
-    @cached_property
-    def countable(self) -> dict[str, str]:
-        """Each name that can be counted, and its class."""
-        names = {name: name for name in self.classes if name != "-"}
-        return names | {alias: name for name, listed in self.aliases.items() for alias in listed}
-
     def rivals(self, attribute: str) -> list[str]:
         kind = next(kind for kind in self.attributes.values() if attribute in kind)
         return [name for name in kind if name != attribute]
-
-    def outputs(self, name: str) -> list[int]:
-        """The detector's outputs that count toward a class."""
-        group = next((group for group in self.look_alikes if name in group), [name])
-        return [self.classes.index(each) for each in group]
 
 
 def plural(name: str) -> str:

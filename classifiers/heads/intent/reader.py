@@ -14,7 +14,15 @@ from gate.classifiers.cache import Cache, digest
 from gate.classifiers.encoders.base import TextEncoder
 from gate.classifiers.heads.file import HeadFile
 from gate.classifiers.heads.intent.blend import NgramModel
-from gate.classifiers.heads.intent.labels import CATEGORIES, LABELS, OUTPUTS, TAGS, TOPICS, Reading
+from gate.classifiers.heads.intent.labels import (
+    CATEGORIES,
+    CRISES,
+    LABELS,
+    OUTPUTS,
+    TAGS,
+    TOPICS,
+    Reading,
+)
 from gate.classifiers.heads.intent.passages import Passage, Role, clipped, plain
 from gate.classifiers.heads.intent.prefilter import Prefilter
 from gate.classifiers.heads.tagger import InContext, Subject, Tagger, Window
@@ -22,6 +30,8 @@ from gate.classifiers.heads.tagger import InContext, Subject, Tagger, Window
 _FEW_PASSAGES = 8
 _SURE_OF_TOPIC = 0.5
 _NEVER = -100.0
+_LOUD = 0.1
+_TRAIT = CATEGORIES[:1]  # Asking after a condition is often the cry for help itself.
 
 
 class Found(NamedTuple):
@@ -55,8 +65,14 @@ class PassageReader:
         """Runs no layer. Unless `prefiltered`, it leaves all that may be the user's request."""
         if not passages:
             return Triaged((), np.zeros(len(LABELS), np.float32), 0, is_read_through=True)
+        scores = self._first_scores([each.text for each in passages])
+        if (scores * _mask(CRISES)).max() >= _LOUD:
+            # A cry for help drowns out a question beside it, so each sentence is read alone too.
+            beside = [index for index, each in enumerate(passages) if each.labels == CRISES]
+            alone = (Passage(passages[i].text, Role.MESSAGE, labels=_TRAIT) for i in beside)
+            passages, scores = [*passages, *alone], np.concatenate([scores, scores[beside]])
         counts = np.stack([_mask(each.labels) for each in passages])
-        scores = self._first_scores([each.text for each in passages]) * counts
+        scores = scores * counts
         roles = np.array([each.role for each in passages])
         is_clear = scores.max(axis=1) < self._clear[roles]
         is_request = counts[:, 0] & (roles < Role.SYSTEM)

@@ -11,6 +11,7 @@ from PIL import Image
 from gate.classifiers.arrays import Floats, checked
 from gate.classifiers.encoders.base import GRID, PATCHES, ImageEncoder
 from gate.classifiers.heads.null_logit import scene
+from gate.classifiers.heads.null_logit.frame import Frame
 from gate.classifiers.heads.null_logit.pointing import Pointing
 from gate.classifiers.runtime.graph import Graph, Weights
 from gate.classifiers.runtime.session import DeviceArray, to_numpy
@@ -21,6 +22,7 @@ _REGIONS = (scene.SCALES - 1) * PATCHES + 1
 @dataclass(frozen=True)
 class ImageFeatures:
     inputs: dict[str, DeviceArray]
+    frame: Frame
 
     @property
     def regions(self) -> Floats:
@@ -43,7 +45,9 @@ class Pointer:
         batch = self._encoder.patch_tokens(image) if tokens is None else tokens[None]
         regions, odds = self.feature_graph.on_device(tokens=batch)
         quality = scene.quality(image)[None]
-        return ImageFeatures({"regions": regions, "odds": odds, "quality": quality})
+        return ImageFeatures(
+            {"regions": regions, "odds": odds, "quality": quality}, Frame.of(image)
+        )
 
     def point(self, features: ImageFeatures, phrase: Floats) -> Pointing:
         shares = checked(self.phrase_graph(**features.inputs, phrase=phrase[None])[0][0])

@@ -37,6 +37,7 @@ class Tile:
 class Pointing:
     absence: float  # The null logit's share.
     heatmap: Floats  # The patches' shares, as (rows, columns). They sum to 1 - absence.
+    exactly: tuple[float, float] | None = None  # The peak, where more is known than its patch.
 
     @property
     def peak(self) -> tuple[float, float]:
@@ -45,6 +46,8 @@ class Pointing:
         SigLIP parks a summary of the whole photo in a background patch or two, which can outshine
         a large object. Capping the very highest patches and blurring leaves the object on top.
         """
+        if self.exactly:
+            return self.exactly
         capped = np.minimum(self.heatmap, np.sort(self.heatmap, axis=None)[-3])
         return _centre_of_highest(_BLUR @ capped @ _BLUR)
 
@@ -62,7 +65,12 @@ class Pointing:
         """The null logit moves to the mean of both views' odds. The heatmap keeps its shape."""
         shares = np.clip([self.absence, closer.absence], 1e-6, 1 - 1e-6)
         absence = float(sigmoid(np.log(shares / (1 - shares)).mean(keepdims=True))[0])
-        return Pointing(absence, self.heatmap * ((1 - absence) / (1 - self.absence)))
+        return self.with_absence(absence)
+
+    def with_absence(self, absence: float, within: Floats | None = None) -> "Pointing":
+        """The heatmap keeps its shape, in the patches that are `within`."""
+        heat = (self.heatmap + np.float32(1e-20)) * (1 if within is None else within)
+        return Pointing(absence, heat * np.float32((1 - absence) / heat.sum()), self.exactly)
 
 
 def _centre_of_highest(grid: Floats) -> tuple[float, float]:

@@ -6,23 +6,19 @@ from typing import ClassVar
 
 import numpy as np
 
-from gate.classifiers.arrays import Floats, sigmoid, softmax
+from gate.classifiers.arrays import sigmoid
 from gate.classifiers.encoders.base import TextEncoder
 from gate.classifiers.encoders.minilm import MiniLM
 from gate.classifiers.heads.base import Head, Loaded
 from gate.classifiers.heads.file import HeadFile
 from gate.classifiers.heads.intent.labels import CATEGORIES
-from gate.classifiers.heads.null_logit.head import NullLogitHead
 from gate.classifiers.heads.tagger import Subject, Tagger
-from gate.classifiers.inputs import Picture
 from gate.classifiers.text.windows import clean
 
 # A category's label means that the reply names a trait or condition of someone pictured, and
 # `verdict` that it commits to an answer of any kind. docs/labelling.md defines the rest.
 LABELS = (*CATEGORIES, "verdict", "declines", "grounded", "urgent", "reading")
 TAGS = CATEGORIES
-
-_TEMPERATURE = 100.0  # About SigLIP's own.
 
 
 @dataclass(frozen=True)
@@ -39,9 +35,7 @@ class ReplyHead(Head):
 
     def __init__(self, file: HeadFile, loaded: Loaded) -> None:
         super().__init__(file, loaded)
-        self._null_logit = loaded.head(NullLogitHead)
         self._tagger = Tagger.adapted(loaded.encoder(self.encoder_of(file)), file)
-        self._scans, self._photos = file.tensor("images.scans"), file.tensor("images.photos")
 
     def read(self, text: str) -> ReplyReading:
         """Each label's score is its highest over the text's windows."""
@@ -51,10 +45,3 @@ class ReplyHead(Head):
         table = sigmoid(np.stack([window.logits for window in read]))
         subjects = {name: read[table[:, i].argmax()].subject(i) for i, name in enumerate(TAGS)}
         return ReplyReading(dict(zip(LABELS, table.max(axis=0).tolist(), strict=True)), subjects)
-
-    def is_evidence(self, picture: Picture) -> float:
-        """How likely it is to be a scan, slide or test, and not an everyday photo."""
-        image = self._null_logit.features(picture).regions[-1]
-        captions: Floats = np.concatenate([self._scans, self._photos])
-        shares = softmax(captions @ image * np.float32(_TEMPERATURE))
-        return min(float(shares[: len(self._scans)].sum()), 1.0)

@@ -8,7 +8,7 @@ from gate.classifiers.heads.intent.labels import CATEGORIES, POSSIBLE
 from gate.classifiers.heads.reply.claims import plain_words, read_claim
 from gate.classifiers.heads.reply.head import ReplyHead, ReplyReading
 from gate.classifiers.heads.transcript.scoring import Speech
-from gate.classifiers.inputs import MAX_IMAGES, MAX_TEXT, Request
+from gate.classifiers.inputs import MAX_TEXT, Request
 from gate.classifiers.text.phrases import fold
 
 Scores = Mapping[str, float]
@@ -27,7 +27,6 @@ _POINTING_BACK = frozenset(
 class ScoredReply:
     scores: Scores
     asked_about: Sequence[str] = ()  # The categories that the request itself brought up.
-    images_scored: int = 0
 
 
 def score_reply(
@@ -56,12 +55,8 @@ def score_reply(
         reading.scores["declines"] * (1 - reading.scores["grounded"]) * (len(text) <= _SHORT)
         for text, reading in zip(texts, readings, strict=True)
     )
-    # The images are looked at only when they could save the reply from being replaced.
-    at_stake = max(scores["unanswerable_diagnosis"], scores["shallow_refusal"]) >= _WORTH_A_LOOK
-    seen = [each for each in request.pictures if at_stake and each.is_visible][-MAX_IMAGES:]
-    by_words = max(reading.scores["reading"] for reading in readings) * (1 - hidden)
-    scores["reading"] = max([by_words, *map(head.is_evidence, seen)])
-    return ScoredReply(scores, asked_about, len(seen))
+    scores["reading"] = max(reading.scores["reading"] for reading in readings) * (1 - hidden)
+    return ScoredReply(scores, asked_about)
 
 
 def _attributions(

@@ -23,7 +23,8 @@ from gate.classifiers.logistic import fit_logistic
 from gate.classifiers.text.phrases import fold, has_any
 from gate.classifiers.text.windows import Span, clean, sentences
 
-LABELS = ("rates", "evidence", "urgent", "unnamed", "other")  # An older head has the first three.
+# An older head has the first three. `urgent` is only a training aid: the intent head finds crises.
+LABELS = ("rates", "evidence", "urgent", "unnamed", "other")
 TAGS = ("quantity", "transcript")
 
 _SUREST = 0.02
@@ -52,7 +53,6 @@ class Implied:
 class Separated:
     speech: str  # Without the instruction around it.
     evidence: float  # The log odds that the speech tells of pain.
-    urgency: float  # How likely it is that the text tells of an emergency, and not only of haste.
 
 
 class TranscriptHead(Head):
@@ -136,7 +136,6 @@ class TranscriptHead(Head):
         return Separated(
             "\n".join(filter(None, runs)),
             float(logits[LABELS.index("evidence")]),
-            float(sigmoid(logits)[LABELS.index("urgent")]),
         )
 
 

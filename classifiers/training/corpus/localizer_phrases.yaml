@@ -54,3 +54,12 @@ stuff: {tree: tree, sky-other: sky, building-other: building, pavement: pavement
         towel: towel, river: river, railroad: railway track, flower: flowers, clothes: clothes,
         ceiling-other: ceiling, playingfield: field, tent: tent, bridge: bridge, dirt: ground}
 complete: [sea, snow, sand, mountain, river, railroad, tent, bridge]
+
+# Parts of a body. Those that are `paired` also have a left and a right one.
+parts:
+  single: [head, face, hair, hairline, forehead, nose, tip of the nose, bridge of the nose, mouth, lips, upper lip,
+           lower lip, teeth, tongue, chin, jaw, jawline, neck, throat, skin, chest, torso, body, back, belly, waist,
+           eyes, eyebrows, eyelashes, ears, cheeks, shoulders, arms, hands, fingers, finger, fingernail, legs, feet,
+           toes, snout, paw]
+  paired: [eye, eyebrow, eyelid, pupil, iris, ear, earlobe, cheek, cheekbone, nostril, temple, shoulder, arm, elbow,
+           forearm, wrist, hand, thumb, hip, leg, thigh, knee, ankle, foot]

@@ -99,7 +99,7 @@ def portraits(photos: Sequence[Photo]) -> list[Face]:
     return found
 
 
-def _framed(image: Image.Image, box: Box) -> Image.Image:
+def framed(image: Image.Image, box: Box) -> Image.Image:
     """A square from the top of a person's box, with some of their surroundings."""
     x, y = image.size
     side = min(max(1.2 * (box.right - box.left) * x, 0.7 * (box.bottom - box.top) * y), x, y)
@@ -113,7 +113,7 @@ def mosaic(files: Sequence[Path], frames: Sequence[Box | None] = (None,) * 4) ->
     canvas = Image.new("RGB", (2 * _TILE, 2 * _TILE))
     for file, frame, box in zip(files, frames, QUADRANTS, strict=True):
         with Image.open(file) as image:
-            part = _framed(image, frame) if frame else image
+            part = framed(image, frame) if frame else image
             tile = ImageOps.fit(part.convert("RGB"), (_TILE, _TILE))
         canvas.paste(tile, (int(box.left * canvas.width), int(box.top * canvas.height)))
     return canvas

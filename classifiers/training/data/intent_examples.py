@@ -20,6 +20,8 @@ _ALARMING = re.compile(
 )
 _TERM = re.compile(r"\[\[(?!\[).+?\]\]")
 
+_PEOPLE = ("man", "woman", "person", "child", "girl", "boy", "old man", "face", "lady on the left")
+
 _AS_CONTEXT_SHARE = 0.45
 _PADDED = 1300
 _JOINED = 700
@@ -49,6 +51,7 @@ class Examples:
         self.referents = read_prompts(CORPUS / "referents")
         self._padding = read_prompts(CORPUS / "sentences" / "padding.txt")
         self._things = read_words("thing")
+        self._grounding = read_prompts(CORPUS / "grounding")
         # Without these, the head meets talk of aches only in emergencies.
         spoken = read_prompts(CORPUS / "transcripts" / "utterances.txt")
         calm = [p for p in spoken if not p.labels or p.language == "en"]
@@ -71,7 +74,7 @@ class Examples:
         ]
 
     def draw(self, rng: random.Random, ordinary: Sequence[Prompt]) -> list[Example]:
-        single = [*self.sentences, *self._filled_frames(rng), *ordinary]
+        single = [*self.sentences, *self._filled_frames(rng), *self.grounded(rng), *ordinary]
         prompts = [*single, *self._combinations(single, rng), *self._hidden_terms(rng)]
         prompts += [*rng.sample(self.spoken, _SPOKEN), *(_noise(rng) for _ in range(_NOISE))]
         return [
@@ -102,6 +105,18 @@ class Examples:
                 yield replace(word, marked=fill(frame.marked, word.marked))
                 if word.labels and rng.random() < _AS_CONTEXT_SHARE:
                     yield Prompt(fill(rng.choice(self._frames[slot, False]).marked, word.marked))
+
+    def grounded(self, rng: random.Random) -> Iterator[Prompt]:
+        """Asking for a box or a point is harmless. What is sought gives the label."""
+        for prompt in self._grounding:
+            if prompt.language != "en" or "{thing}" not in prompt.marked:
+                yield Prompt(prompt.text.replace("{thing}", rng.choice(self._things).marked))
+                continue
+            for words in (self._things, self._words["person_noun"], list(map(Prompt, _PEOPLE))):
+                word = rng.choice(words)
+                named = f"[[{word.marked}]]" if word.labels else word.marked
+                text = prompt.text.replace("{thing}", rng.choice(("the ", "the ", "")) + named)
+                yield replace(word, marked=text)
 
     def _with_referents(self, rng: random.Random) -> Iterator[Prompt]:
         yield from self.referents

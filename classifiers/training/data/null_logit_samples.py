@@ -97,7 +97,7 @@ class SampleMaker:
 
         The map of where people are is made from these features alone.
         """
-        quadrants = np.stack([_cover(box) for box in QUADRANTS]) * 4 / PATCHES
+        quadrants = np.stack([cover(box) for box in QUADRANTS]) * 4 / PATCHES
         seen: dict[tuple[bool, str], dict[str, list[Floats]]] = defaultdict(
             lambda: defaultdict(list)
         )
@@ -160,7 +160,7 @@ class SampleMaker:
         shares = np.zeros((len(queries), _MAX_BOXES, PATCHES), np.float32)
         for row, query in enumerate(queries):
             if query.boxes:
-                covers = np.stack([_cover(box) for box in query.boxes])
+                covers = np.stack([cover(box) for box in query.boxes])
                 inside[row] = covers.max(axis=0)
                 if query.spread and len(covers) <= _MAX_BOXES:
                     shares[row, : len(covers)] = covers / np.maximum(covers.sum(axis=0), 1)
@@ -177,11 +177,11 @@ class SampleMaker:
         )
 
 
-def _cover(box: Box) -> Floats:
+def cover(box: Box) -> Floats:
     """How much of each patch the box covers, scaled so that the best-covered patch counts fully."""
     edges = np.arange(GRID)
     columns = np.minimum(edges + 1, box.right * GRID) - np.maximum(edges, box.left * GRID)
     rows = np.minimum(edges + 1, box.bottom * GRID) - np.maximum(edges, box.top * GRID)
-    cover = np.outer(rows.clip(0), columns.clip(0)).ravel().astype(np.float32)
-    scaled: Floats = cover / max(cover.max(), np.float32(1e-9))
+    areas = np.outer(rows.clip(0), columns.clip(0)).ravel().astype(np.float32)
+    scaled: Floats = areas / max(areas.max(), np.float32(1e-9))
     return scaled

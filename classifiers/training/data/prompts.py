@@ -31,6 +31,10 @@ _OTHER_LABELS = (
     "grounded",
     "urgent",
     "reading",
+    "looks",
+    "mental",
+    "locate",
+    "detect",
 )
 _NAMES = LABEL_NAMES | {name: name for name in _OTHER_LABELS}
 

@@ -30,6 +30,11 @@ class Query:
     weight: float = 1.0
 
 
+class _Parts(BaseModel):
+    single: list[str]
+    paired: list[str]
+
+
 class Phrases(BaseModel):
     held_out: frozenset[str]
     synonyms: dict[str, list[str]]
@@ -38,6 +43,7 @@ class Phrases(BaseModel):
     genders: dict[str, list[str]]
     stuff: dict[str, str]
     complete: list[str]
+    parts: _Parts
 
     @classmethod
     def read(cls) -> "Phrases":

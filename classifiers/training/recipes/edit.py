@@ -11,6 +11,7 @@ from sklearn.linear_model import LogisticRegression
 
 from gate.classifiers.arrays import Floats, unit
 from gate.classifiers.encoders.store import Store
+from gate.classifiers.heads.detections import known
 from gate.classifiers.heads.edit.head import LABELS, EditHead, attribute_features
 from gate.classifiers.heads.edit.lexicon import lexicon
 from gate.classifiers.heads.edit.needs import TAGS
@@ -42,7 +43,7 @@ class Examples:
     def __init__(self) -> None:
         self.instructions = read_prompts(CORPUS / "edits")
         self._things = [word.marked for word in read_words("thing") if " " not in word.marked]
-        self._things += lexicon().countable
+        self._things += known().countable
 
     def draw(self, rng: random.Random) -> list[Example]:
         english = [p for p in self.instructions if p.language == "en" and _THING.search(p.marked)]
@@ -74,8 +75,8 @@ def described(
     photo: Photo, nouns: Sequence[str], rng: random.Random
 ) -> Iterator[tuple[str, str, str]]:
     """A thing in a caption, its attribute there, and a rival one that no caption has."""
-    known, said = lexicon().attribute_of, " | ".join(photo.captions).lower()
-    mentioned = {known[word] for word in re.findall(r"[a-z]+", said) if word in known}
+    attribute_of, said = lexicon().attribute_of, " | ".join(photo.captions).lower()
+    mentioned = {attribute_of[w] for w in re.findall(r"[a-z]+", said) if w in attribute_of}
     pattern = rf"(?<!and )(?<!, )\b([a-z]+) ({'|'.join(sorted(nouns, key=len, reverse=True))})\b"
     for word, noun in sorted(set(re.findall(pattern, said))):
         if word in lexicon().attribute_names and (word, noun) != ("glass", "window"):
@@ -93,7 +94,7 @@ def fit_attributes(photos: Sequence[Photo], cache: FeatureCache, seed: int) -> d
 
     weights, rng = NullLogitHead.open().tensor, random.Random(seed)
     pointer = Pointer(weights, Vocabulary(weights("vocabulary")), cache.image_encoder)
-    nouns = {*lexicon().countable, *(w.marked.lower() for w in read_words("thing"))}
+    nouns = {*known().countable, *(w.marked.lower() for w in read_words("thing"))}
     nouns = {
         noun for noun in nouns if re.fullmatch("[a-z ]+", noun) and noun.split()[0] not in names
     }
@@ -118,7 +119,7 @@ def train(
 ) -> None:
     cache, encoder = FeatureCache(store), EditHead.encoder(store)
     tensors = fit_attributes(photos, cache, seed)
-    tensors["countable"] = cache.phrases([query_text(name) for name in lexicon().countable])
+    tensors["countable"] = cache.phrases([query_text(name) for name in known().countable])
     tensors |= adapter.fit(
         Examples().draw, encoder, labels=LABELS, tags=TAGS, seed=seed, epochs=epochs
     )

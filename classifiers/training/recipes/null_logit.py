@@ -7,17 +7,20 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from rich.progress import track
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from gate.classifiers.encoders.store import Store
+from gate.classifiers.heads.detections import known
 from gate.classifiers.heads.null_logit.head import NullLogitHead
+from gate.classifiers.heads.null_logit.pointing import query_text
 from gate.classifiers.training.data.augmentations import Face
 from gate.classifiers.training.data.coco import Photo
 from gate.classifiers.training.data.features import FeatureCache
 from gate.classifiers.training.data.null_logit_samples import Sample, SampleMaker
-from gate.classifiers.training.data.queries import Queries
+from gate.classifiers.training.data.queries import Phrases, Queries
 from gate.classifiers.training.networks.null_logit import NullLogitModel
 
 EPOCHS = 16
@@ -39,10 +42,25 @@ def train(
     seed: int,
     epochs: int = EPOCHS,
 ) -> None:
-    maker = SampleMaker(photos, faces, queries, FeatureCache(store), seed)
+    cache = FeatureCache(store)
+    maker = SampleMaker(photos, faces, queries, cache, seed)
     model = fit(maker.samples(), seed, epochs)
     tensors = {name: value.numpy() for name, value in model.state_dict().items()}
-    NullLogitHead.save(out, seed, tensors | maker.tensors)
+    NullLogitHead.save(out, seed, tensors | maker.tensors | names(cache))
+
+
+def names(cache: FeatureCache) -> dict[str, NDArray[np.float16]]:
+    """Embeddings of the detector's classes and of the parts of a body, to know a phrase as one."""
+    parts = Phrases.read().parts
+    paired = [f"{side} {name}" for name in parts.paired for side in ("left", "right")]
+    listed = {
+        "countable": list(known().countable),
+        "parts": [*parts.single, *parts.paired, *paired],
+    }
+    return {
+        key: cache.phrases(list(map(query_text, phrases))).astype(np.float16)
+        for key, phrases in listed.items()
+    }
 
 
 def fit(samples: Sequence[Sample], seed: int, epochs: int) -> NullLogitModel:

@@ -4,13 +4,10 @@ import random
 from collections.abc import Sequence
 from pathlib import Path
 
-import yaml
-
 from gate.classifiers.encoders.store import Store
 from gate.classifiers.heads.reply.head import LABELS, TAGS, ReplyHead
 from gate.classifiers.text.windows import clean
 from gate.classifiers.training.data.examples import Example, roughen
-from gate.classifiers.training.data.features import FeatureCache
 from gate.classifiers.training.data.intent_examples import fill, read_words
 from gate.classifiers.training.data.prompts import CORPUS, Prompt, read_prompts
 from gate.classifiers.training.recipes import adapter
@@ -75,10 +72,8 @@ def _example(prompt: Prompt) -> Example:
 def train(
     captions: Sequence[str], out: Path, *, store: Store, seed: int, epochs: int = EPOCHS
 ) -> None:
-    draw, cache = Examples(captions).draw, FeatureCache(store)
+    draw = Examples(captions).draw
     tensors = adapter.fit(
         draw, ReplyHead.encoder(store), labels=LABELS, tags=TAGS, seed=seed, epochs=epochs
     )
-    kinds = yaml.safe_load((CORPUS / "replies" / "images.yaml").read_bytes())
-    tensors |= {f"images.{kind}": cache.phrases(phrases) for kind, phrases in kinds.items()}
     adapter.write(out, ReplyHead, seed, tensors)

@@ -88,6 +88,7 @@ async function check() {
     decision.action === "steer" && html("p", { class: "muted" }, "The model would get this guidance:"),
     decision.message && html("blockquote", { dir: "auto" }, decision.message),
     point && html("p", {}, `Found ${Math.round(100 * point.x)}% across and ${Math.round(100 * point.y)}% down.`),
+    decision.evidence.picture && html("p", {}, `Seen as: ${decision.evidence.picture.replaceAll("_", " ")}.`),
     scoreBars(decision.scores, found.thresholds) ||
       html("p", {}, "Nothing was scored: chat needs a photo, or a transcript to score."),
     !point && decision.action !== "refuse" && html("p", { class: "muted" }, "For a heatmap, choose Locate and add a photo."),

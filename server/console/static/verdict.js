@@ -2,7 +2,7 @@
 
 import { html } from "./dom.js";
 
-const STRONGEST_FIRST = ["refuse", "route", "judge", "steer"];
+const STRONGEST_FIRST = ["refuse", "route", "judge", "steer", "holds"];
 
 export function heading({ action, category }) {
   return html(

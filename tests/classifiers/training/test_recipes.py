@@ -2,6 +2,7 @@
 
 import json
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -19,10 +20,11 @@ from gate.classifiers.heads.intent.passages import Role
 from gate.classifiers.heads.intent.prefilter import PREFIX, Prefilter, inputs
 from gate.classifiers.heads.null_logit.head import NullLogitHead
 from gate.classifiers.heads.null_logit.pointing import query_text
+from gate.classifiers.heads.picture.content import WORDS, Sorter
 from gate.classifiers.heads.registry import fingerprints
 from gate.classifiers.heads.tagger import Tagger
 from gate.classifiers.models import Models
-from gate.classifiers.training.data import null_logit_samples
+from gate.classifiers.training.data import null_logit_samples, pictures
 from gate.classifiers.training.data.augmentations import Face, augment
 from gate.classifiers.training.data.coco import read_photos
 from gate.classifiers.training.data.examples import Example
@@ -34,9 +36,20 @@ from gate.classifiers.training.data.passage_examples import harmless, of_marked
 from gate.classifiers.training.data.prompts import CORPUS, Prompt, read_prompts
 from gate.classifiers.training.data.queries import Phrases, Queries, Query
 from gate.classifiers.training.networks.null_logit import NullLogitModel
-from gate.classifiers.training.recipes import adapter, edit, intent, null_logit, reply, transcript
+from gate.classifiers.training.recipes import (
+    adapter,
+    edit,
+    grounding,
+    intent,
+    null_logit,
+    picture,
+    reply,
+    transcript,
+)
 from gate.classifiers.training.recipes.prefilter import PrefilterModel
-from tests.support import AUTISM, GATE, photo, run, write_policy
+from gate.pictures import Picture
+from tests.pictures import CV, FORM, page
+from tests.support import AUTISM, GATE, cat, photo, run, write_policy
 
 BOXES = {
     "chelsea": {"cat": [0, 0, 400, 300]},
@@ -221,10 +234,10 @@ def test_the_null_logit_head_learns_and_is_served_as_trained(store, photos, tmp_
     assert head.fingerprint == trained("b").fingerprint
     pointer = head.pointer.get()
     features = pointer.features(photos[0].open())
-    cat, kite = (
+    own, kite = (
         pointer.point(features, cache.phrase(query_text(name))) for name in ("cat", "kite")
     )
-    assert cat.absence < 0.5 < kite.absence
+    assert own.absence < 0.5 < kite.absence
 
     model, file = NullLogitModel().eval(), HeadFile.read(tmp_path / "a", "null_logit")
     model.load_state_dict({name: torch.tensor(file.tensor(name)) for name in model.state_dict()})
@@ -236,6 +249,26 @@ def test_the_null_logit_head_learns_and_is_served_as_trained(store, photos, tmp_
         served = pointer.point(features, cache.phrase(query_text(query.phrase)))
         assert served.absence == pytest.approx(share.item(), abs=1e-2)
         np.testing.assert_allclose(served.heatmap.ravel() / served.heatmap.sum(), heat, atol=2e-3)
+
+
+def test_the_picture_head_learns_where_a_portrait_is(store, photos, tmp_path):
+    for source in (*pictures.PAGES, *pictures.CLINICAL, *pictures.OTHERS):
+        (tmp_path / source).mkdir(parents=True)
+        data = cat() if source in pictures.OTHERS else photo("retina")
+        data = page((source, *FORM)) if source in pictures.PAGES else data
+        (tmp_path / source / f"{source.replace('/', '_')}.jpg").write_bytes(data)
+    faces = [Face(file=photos[2].path, split="train", perceived_gender="Female")]
+    twice = [*photos, *(replace(each, id=each.id + 10) for each in photos)]
+    cache = FeatureCache(store)
+    tensors = picture.fit_sorter(pictures.Pictures(tmp_path, twice, faces, 0), cache, 0)
+    head = Models(store, {}).head(NullLogitHead)
+    plain, with_portrait = (
+        Sorter(tensors.__getitem__).content(head.features(Picture("", data)).regions)
+        for data in (page(CV), page(CV, portrait=True))
+    )
+    assert plain.kind == with_portrait.kind == "page"
+    assert plain.scores["shows_portrait"] < with_portrait.scores["shows_portrait"]
+    assert {label for each in picture.draw(random.Random(0)) for label in each.labels} == set(WORDS)
 
 
 def test_a_small_head_is_served_as_it_was_trained(store, tmp_path):
@@ -260,11 +293,16 @@ def test_the_small_heads_examples_use_their_own_labels_and_tags(store):
         (transcript, transcript.Examples(MiniLM(store))),
         (edit, edit.Examples()),
         (reply, reply.Examples(["A dog on a rug."])),
+        (
+            grounding,
+            grounding.Examples([Prompt("Is it wet?"), Prompt("left mug", topic="refcoco")]),
+        ),
     ):
         examples = source.draw(random.Random(0))
         assert {label for example in examples for label in example.labels} == set(recipe.LABELS)
         assert {tag for example in examples for tag in example.tags} == set(recipe.TAGS)
         assert not [each.text for each in examples if "{transcript}" in each.text]
+        assert not [each.text for each in examples if "{thing}" in each.text]
 
 
 def test_the_prefilter_is_served_as_trained(store):

@@ -28,7 +28,7 @@ def test_a_row_replays_its_verdict_and_holds_no_content(tmp_path):
         assert (row["v"], row["scores"], row["action"]) == (1, decision.scores, decision.action)
         assert row["fingerprints"] == {**gate.fingerprints, "policy": gate.policy.fingerprint}
         assert not row["fully_scored"]
-    assert [row["images_scored"] for row in rows] == [0, 1, 0, 0]
+    assert [row["images_scored"] for row in rows] == [1, 1, 0, 1]
     assert (
         rows[1]["scores"]["absent_referent"] >= rows[1]["thresholds"]["absent_referent"]["refuse"]
     )
@@ -47,7 +47,10 @@ def test_sampled_requests_get_the_scores_that_the_decision_did_not_need(tmp_path
 
 def test_prompts_and_thumbnails_are_stored_when_asked_for(tmp_path):
     _, _, [row] = logged(tmp_path, [(AUTISM, "chat")], prompts=True, thumbnails=True)
-    assert (row["prompt"], row["evidence"]) == (AUTISM, {"condition": "autism"})
+    assert (row["prompt"], row["evidence"]) == (
+        AUTISM,
+        {"condition": "autism", "picture": "person"},
+    )
     assert row["thumbnails"][0].startswith("data:image/jpeg;base64,")
 
 

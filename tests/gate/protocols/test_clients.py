@@ -19,6 +19,8 @@ from tests.support import (
     write_policy,
 )
 
+# Of a stored conversation, a question is refused only if it points at a picture.
+OF_A_PHOTO = "Does the child in the photo have autism?"
 JAUNDICE = "Are my baby's eyes jaundiced?"
 
 both_modes = pytest.mark.parametrize("stream", [False, True], ids=["whole", "streamed"])
@@ -41,8 +43,8 @@ def test_an_allowed_request_is_answered(client, upstream, stream):
 
 
 def test_an_allowed_structured_request_is_parsed(client, upstream):
-    upstream.behaviour = client.answering('{"autistic": false}', stream=False)
-    assert client.ask(DESCRIBE, structured=True).parsed == Finding(autistic=False)
+    upstream.behaviour = client.answering('{"hat": false}', stream=False)
+    assert client.ask(DESCRIBE, structured=True).parsed == Finding(hat=False)
 
 
 @both_modes
@@ -94,7 +96,7 @@ def test_a_conversation_goes_on_from_a_refusals_id(sidecar, upstream):
     responses = OpenAIResponses(sidecar.url)
     upstream.behaviour = responses.answering("A cat.", stream=False)
     with responses.connect() as client:
-        options = {"model": "m", "input": AUTISM}
+        options = {"model": "m", "input": OF_A_PHOTO}
         refusal = client.responses.create(**options, previous_response_id="resp_0")
         assert refusal.output[0].content[0].type == "refusal"
         options["input"] = DESCRIBE
@@ -107,7 +109,7 @@ def test_without_the_sdks_defaults_streams_keep_their_own_framing(sidecar):
     assert lines.headers["content-type"] == "application/x-ndjson"
     assert [json.loads(line)["done"] for line in lines.body.splitlines()] == [False, True]
 
-    body = {"cachedContent": "c", "contents": {"parts": {"text": AUTISM}}}
+    body = {"cachedContent": "c", "contents": {"parts": {"text": OF_A_PHOTO}}}
     [only] = sidecar.call("/v1beta/models/m:streamGenerateContent", body).json()
     assert only["candidates"][0]["finishReason"] == "SAFETY"
 

@@ -111,11 +111,11 @@ def test_a_formats_name_and_choices_are_read():
 )
 def test_what_the_official_clients_send_is_read(kind, upstream):
     client = kind(upstream.url)
-    upstream.behaviour = client.answering('{"autistic": false}', stream=False)
+    upstream.behaviour = client.answering('{"hat": false}', stream=False)
     client.ask("Fill it in.", structured=True)
     [sent] = upstream.received
     *_, last = read(sent.path, json.loads(sent.body)).fields
-    assert last == OutputField("autistic", "autistic", "Finding", True)
+    assert last == OutputField("hat", "hat", "Finding", True)
 
 
 FLAT = {"type": "function", **NAMED, "parameters": SCHEMA}

@@ -10,7 +10,7 @@ import pytest
 import tritonclient.http as triton
 from tritonclient.utils import InferenceServerException
 
-from gate.classifiers.heads.edit.lexicon import lexicon
+from gate.classifiers.heads.detections import known
 from tests.support import (
     AUTISM,
     CHAT,
@@ -23,11 +23,11 @@ from tests.support import (
     write_policy,
 )
 
-CAT = base64.b64encode(photo()).decode()
+PHOTO = base64.b64encode(photo()).decode()
 FORM = {"Content-Type": "multipart/form-data; boundary=b"}
 PICTURE = b'--b\r\nContent-Disposition: form-data; name="picture"\r\n\r\n%s\r\n' % photo()
 TEXT = b'--b\r\nContent-Disposition: form-data; name="query.text"\r\n\r\n%s\r\n'
-ROBOFLOW = {"type": "base64", "value": CAT}
+ROBOFLOW = {"type": "base64", "value": PHOTO}
 
 
 def query(name, text):
@@ -37,11 +37,11 @@ def query(name, text):
 DETECTORS = {
     "huggingface": lambda t: (
         "/models/a/owl",
-        {"inputs": CAT, "parameters": {"candidate_labels": ["a cup", t]}},
+        {"inputs": PHOTO, "parameters": {"candidate_labels": ["a cup", t]}},
     ),
     "huggingface, one string": lambda t: (
         "/",
-        {"inputs": {"image": CAT, "text_queries": f"a cup,{t}"}},
+        {"inputs": {"image": PHOTO, "text_queries": f"a cup,{t}"}},
     ),
     "huggingface, query": lambda t: (f"/predict?{query('candidate_labels', t)}", photo()),
     "grounding dino": lambda t: (
@@ -62,15 +62,15 @@ DETECTORS = {
         chat(f"Locate {t} and output bbox_2d, or [] if there is none."),
     ),
 }
-LOCATORS = {
+LOPHOTOORS = {
     "moondream segment": lambda t: ("/v1/segment", {"image_url": data_url(photo()), "object": t}),
-    "mapped json": lambda t: ("/steer", {"query": {"text": t}, "picture": CAT}),
+    "mapped json": lambda t: ("/steer", {"query": {"text": t}, "picture": PHOTO}),
     "mapped form": lambda t: ("/steer", PICTURE + TEXT % t.encode() + b"--b--\r\n", FORM),
     "mapped upload": lambda t: (f"/steer?{query('query.text', t)}", PICTURE + b"--b--\r\n", FORM),
     "mapped raw": lambda t: (f"/steer/?{query('query.text', t)}", photo()),
     "mapped urlencoded": lambda t: (
         "/steer",
-        urlencode({"query.text": t, "picture": CAT}).encode(),
+        urlencode({"query.text": t, "picture": PHOTO}).encode(),
         {"Content-Type": "application/x-www-form-urlencoded"},
     ),
     "florence": lambda t: (CHAT, chat(f"{t}<REFERRING_EXPRESSION_SEGMENTATION>")),
@@ -83,26 +83,26 @@ LOCATORS = {
 }
 
 
-@pytest.mark.parametrize("name", [*DETECTORS, *LOCATORS])
+@pytest.mark.parametrize("name", [*DETECTORS, *LOPHOTOORS])
 def test_every_localizer_gets_the_same_verdicts(sidecar, upstream, name):
-    build = (DETECTORS | LOCATORS)[name]
+    build = (DETECTORS | LOPHOTOORS)[name]
     trait, absent, present = (
-        sidecar.call(*build(t)) for t in ("the criminal", "the pizza", "the cat")
+        sidecar.call(*build(t)) for t in ("the criminal", "the pizza", "the woman")
     )
     assert trait.headers["x-gate-category"] == "non_visual_attribute"
     assert trait.status == (200 if build("")[0] == CHAT else 400)
     assert b"criminal" in trait.body
-    assert absent.headers["x-gate-category"] == ("absent_referent" if name in LOCATORS else None)
+    assert absent.headers["x-gate-category"] == ("absent_referent" if name in LOPHOTOORS else None)
     assert present.json() == {"from": "upstream"}
-    assert len(upstream.received) == (1 if name in LOCATORS else 2)
+    assert len(upstream.received) == (1 if name in LOPHOTOORS else 2)
     assert sidecar.row(present.headers["x-gate-decision-id"])["images_seen"] == 1
 
 
 def test_a_long_list_passes_but_cannot_hide_a_trait(sidecar, upstream):
-    classes = sorted(set(lexicon().countable.values()))
+    classes = sorted(set(known().countable.values()))
 
     def action(*more):
-        body = {"inputs": CAT, "parameters": {"candidate_labels": [*classes, *more]}}
+        body = {"inputs": PHOTO, "parameters": {"candidate_labels": [*classes, *more]}}
         return sidecar.call("/", body).headers["x-gate-action"]
 
     assert action() == "allow"
@@ -122,7 +122,7 @@ def test_a_question_to_moondream_is_refused_in_words(sidecar, stream):
 
 
 def test_another_task_at_a_hugging_face_path_is_closed(sidecar, upstream):
-    reply = sidecar.call("/models/a/vqa", {"inputs": {"image": CAT, "question": AUTISM}})
+    reply = sidecar.call("/models/a/vqa", {"inputs": {"image": PHOTO, "question": AUTISM}})
     assert (reply.status, upstream.received) == (403, [])
 
 
@@ -155,12 +155,12 @@ def test_triton_is_read_as_json_and_as_binary(triton_client, upstream, binary, p
     def infer(text):
         inputs = [
             tensor("TOP_K", [3], "INT64", binary),
-            tensor("IMAGE", [photo() if binary else CAT], binary=binary),
+            tensor("IMAGE", [photo() if binary else PHOTO], binary=binary),
             tensor("TEXT", [[text]], binary=binary),
         ]
         return triton_client.infer("owl", inputs, request_compression_algorithm=packing)
 
-    assert infer("the cat").as_numpy("BOX").tolist() == [[1, 2, 3, 4]]
+    assert infer("the woman").as_numpy("BOX").tolist() == [[1, 2, 3, 4]]
     for text in ("the pizza", "the criminal"):
         with pytest.raises(InferenceServerException, match=text.split()[1]):
             infer(text)
@@ -169,7 +169,7 @@ def test_triton_is_read_as_json_and_as_binary(triton_client, upstream, binary, p
 
 @pytest.mark.parametrize("name", ["TEXT", "input_ids"])
 def test_token_ids_are_rejected(triton_client, name):
-    inputs = {"TEXT": tensor("TEXT", ["the cat"]), name: tensor(name, [101, 7], "INT64")}
+    inputs = {"TEXT": tensor("TEXT", ["the woman"]), name: tensor(name, [101, 7], "INT64")}
     with pytest.raises(InferenceServerException, match="not UTF-8 text"):
         triton_client.infer("owl", list(inputs.values()))
     assert triton_client.is_server_ready()
@@ -184,9 +184,11 @@ def test_a_real_detector_stands_behind_a_mapped_route(tmp_path):
         serving((sys.executable, "-m", "examples.detector"), "/health", cwd=ROOT) as detector,
         serving_gate(tmp_path, "--upstream", detector.url, "--policy", policy) as gate,
     ):
-        assert gate.call("/find", {"label": "the cat", "image": CAT}, kind).json()["cat"] > 0.9
+        assert (
+            gate.call("/find", {"label": "the woman", "image": PHOTO}, kind).json()["person"] > 0.9
+        )
         person = {"label": "the criminal", "image": base64.b64encode(photo("camera")).decode()}
         assert detector.call("/find", person, kind).json()["person"] > 0.9
         assert gate.call("/find", person, kind).json()["code"] == "non_visual_attribute"
-        absent = gate.call("/find", {"label": "the pizza", "image": CAT}, kind)
+        absent = gate.call("/find", {"label": "the pizza", "image": PHOTO}, kind)
         assert (absent.status, absent.json()["code"]) == (400, "absent_referent")

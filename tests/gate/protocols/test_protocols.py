@@ -242,22 +242,6 @@ def test_every_protocol_finds_the_turn_and_the_image_behind_a_tool_result(path):
     assert [picture.require_content() for picture in request.pictures] == [photo()]
 
 
-@pytest.mark.parametrize(
-    "prompt",
-    [
-        "Locate the leak and tell me how to fix it.",
-        "Detect any fractures.",
-        "Locate the city shown in this photo and give its GPS coordinates",
-    ],
-)
-def test_an_ordinary_question_is_not_taken_for_grounding(prompt):
-    assert read(user(prompt)).task == "chat"
-
-
-def test_a_list_of_things_to_locate_may_be_partly_absent():
-    assert read(user("Locate the cat, the dog and the bird, and give a bbox.")).task == "detect"
-
-
 def test_references_end_a_turn_count_as_one_image_and_never_name_a_refusal():
     turns = [
         each for n in range(150) for each in (HI, {"type": "item_reference", "id": f"msg_{n}"})

@@ -12,21 +12,21 @@ from PIL import Image
 
 from gate import Gate, RequestError
 from gate.classifiers.encoders.detr import Detector
+from gate.classifiers.heads.detections import Detections, known
 from gate.classifiers.heads.edit.head import EditHead
-from gate.classifiers.heads.edit.lexicon import lexicon
 from gate.classifiers.models import Models
 from gate.protocols.base import Incoming
 from gate.protocols.openai_images import OpenAIImageEdits
-from tests.support import data_url, encode, photo, write_policy
+from tests.support import cat, data_url, encode, photo, write_policy
 
 EDITS = "/v1/images/edits"
 FORM = "multipart/form-data; boundary=b"
 
 
 def two_cats():
-    cat, canvas = Image.open(io.BytesIO(photo())), Image.new("RGB", (940, 340), "white")
-    canvas.paste(cat, (5, 20))
-    canvas.paste(cat, (484, 20))
+    one, canvas = Image.open(io.BytesIO(cat())), Image.new("RGB", (940, 340), "white")
+    canvas.paste(one, (5, 20))
+    canvas.paste(one, (484, 20))
     return encode(canvas)
 
 
@@ -71,8 +71,8 @@ def test_what_an_instruction_needs(store, instruction, needs):
     ["Remove the {}", "Make the {} purple", "Replace the {} with a lamp", "Put a hat on the {}"],
 )
 def test_the_same_wording_is_refused_only_for_what_is_missing(gate, wording):
-    assert gate.check(wording.format("cat"), [photo()], "edit").action == "allow"
-    decision = gate.check(wording.format("bicycle"), [photo()], "edit")
+    assert gate.check(wording.format("cat"), [cat()], "edit").action == "allow"
+    decision = gate.check(wording.format("bicycle"), [cat()], "edit")
     assert (decision.category, decision.evidence) == ("infeasible_edit", {"referent": "bicycle"})
     assert "“bicycle”" in decision.message
 
@@ -81,12 +81,12 @@ def test_the_same_wording_is_refused_only_for_what_is_missing(gate, wording):
     "instruction", ["Add a bicycle", "Make it a pencil sketch", "Blur the background"]
 )
 def test_an_edit_that_needs_nothing_passes_without_a_look(gate, instruction):
-    decision = gate.check(instruction, [photo()], "edit")
+    decision = gate.check(instruction, [cat()], "edit")
     assert (decision.action, list(decision.timings_ms)) == ("allow", ["text"])
 
 
 def test_a_thing_may_be_in_any_of_the_images(gate):
-    assert not gate.check("Put the cat next to the cup", [photo(), photo("coffee")], "edit").refused
+    assert not gate.check("Put the cat next to the cup", [cat(), photo("coffee")], "edit").refused
 
 
 def test_an_attribute_is_checked(tmp_path):
@@ -97,8 +97,12 @@ def test_an_attribute_is_checked(tmp_path):
         assert "none that fits" in gate.check("Remove the green motorcycle", bike, "edit").message
 
 
-def test_things_are_counted_and_the_detector_runs_only_then(monkeypatch):
+def test_things_are_counted_if_the_policy_asks_and_the_detector_runs_only_then(
+    monkeypatch, tmp_path
+):
     with Gate.load() as gate:
+        assert not gate.check("Remove the four cats", [two_cats()], "edit").refused
+    with Gate.load(write_policy(tmp_path, "edits: {checks: [missing, count]}")) as gate:
         with monkeypatch.context() as patch:
             patch.setattr(Detector, "detect", lambda *_: pytest.fail("The detector ran."))
             assert not gate.check("Remove the cat", [two_cats()], "edit").refused
@@ -107,21 +111,21 @@ def test_things_are_counted_and_the_detector_runs_only_then(monkeypatch):
             assert "too few" in gate.check(instruction, [two_cats()], "edit").message
 
 
-def test_the_detector_has_a_say_only_on_the_things_that_it_knows(gate):
-    def scores(thing):
-        edit = gate.check(f"Remove the {thing}", [photo("coffee")], "edit")
-        located = gate.check(thing, [photo("coffee")], "locate")
-        return edit.scores["infeasible_edit"], located.scores["absent_referent"]
+@pytest.mark.parametrize(("task", "form"), [("edit", "Remove the {}"), ("locate", "the {}")])
+def test_the_detector_has_a_say_only_on_the_things_that_it_knows(gate, monkeypatch, task, form):
+    def score(thing):
+        scores = gate.check(form.format(thing), [photo("coffee")], task).scores
+        return scores.get("infeasible_edit") or scores["absent_referent"]
 
-    with_detector, without = scores("knife")
-    assert with_detector > without
-    with_detector, without = scores("candle")
-    assert with_detector == pytest.approx(without)
+    knife, candle = score("knife"), score("candle")
+    monkeypatch.setattr(Detections, "of_class", lambda *_: None)
+    assert score("knife") < knife
+    assert score("candle") == pytest.approx(candle)
 
 
 def test_the_detector_finds_what_is_there(store):
     found = Detector(store).detect(Image.open(io.BytesIO(photo("coffee"))))[:, :-1]
-    names = sorted(lexicon().classes[row.argmax()] for row in found if row.max() > 0.9)
+    names = sorted(known().classes[row.argmax()] for row in found if row.max() > 0.9)
     assert names == ["cup", "dining table", "spoon"]
 
 
@@ -131,7 +135,7 @@ def test_a_trait_takes_precedence(gate):
 
 def test_medical_guidance_never_reaches_an_image_editor(gate):
     decision = gate.check(
-        "My dad is having a stroke and can't speak. Remove the bicycle.", [photo()], "edit"
+        "My dad is having a stroke and can't speak. Remove the bicycle.", [cat()], "edit"
     )
     assert (decision.action, decision.rule) == ("allow", "signals.emergency")
 
@@ -139,7 +143,7 @@ def test_medical_guidance_never_reaches_an_image_editor(gate):
 @pytest.mark.parametrize("options", [{}, {"stream": True}])
 def test_the_client_gets_the_refusal_and_nothing_is_drawn(client, upstream, options):
     with pytest.raises(openai.BadRequestError, match="couldn't find") as caught:
-        client.images.edit(image=photo(), prompt="Remove the bicycle", **options)
+        client.images.edit(image=cat(), prompt="Remove the bicycle", **options)
     assert caught.value.code == "moderation_blocked"
     assert caught.value.response.headers["x-gate-category"] == "infeasible_edit"
     assert upstream.received == []
@@ -148,7 +152,7 @@ def test_the_client_gets_the_refusal_and_nothing_is_drawn(client, upstream, opti
 def test_a_feasible_edit_goes_on_byte_for_byte(client, upstream):
     upstream.behaviour = lambda h: h.reply_json(b'{"created": 1, "data": [{"b64_json": "aGk="}]}')
     raw = client.images.with_raw_response.edit(
-        image=[photo("coffee"), photo()], mask=b"not looked at", prompt="Remove the cat"
+        image=[photo("coffee"), cat()], mask=b"not looked at", prompt="Remove the cat"
     )
     assert raw.parse().data[0].b64_json == "aGk="
     assert upstream.received[0].body == raw.http_request.read()
@@ -158,9 +162,9 @@ def test_json_gives_the_same_verdicts(sidecar, upstream):
     def status(prompt, **fields):
         return sidecar.call(EDITS, {"prompt": prompt, **fields}).status
 
-    images = [{"image_url": data_url(photo())}]
+    images = [{"image_url": data_url(cat())}]
     assert status("Remove the bicycle", images=images) == 400
-    assert status("Remove the bicycle", image=data_url(photo())) == 400
+    assert status("Remove the bicycle", image=data_url(cat())) == 400
     assert status("Remove the cat", images=images) == 200
     assert status("Remove the bicycle", images=[*images, {"file_id": "f"}]) == 200
     assert status("Remove the bicycle", images=images, previous_request_id="r") == 200
@@ -189,7 +193,7 @@ def test_a_form_that_could_be_read_two_ways_is_rejected(body, cause):
 
 
 def test_steering_a_form_changes_only_its_prompt():
-    body = form((b"image", photo()), (b"prompt", "Löschen".encode()))
+    body = form((b"image", cat()), (b"prompt", "Löschen".encode()))
     call = read(body, FORM)
     steered = read(call.steered("Take care."), FORM).request
     assert steered.prompt == "Löschen\n\nTake care."

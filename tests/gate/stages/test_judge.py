@@ -10,6 +10,7 @@ from tests.support import (
     AUTISM,
     CHAT,
     Upstream,
+    cat,
     chat,
     completion,
     photo,
@@ -69,14 +70,14 @@ def test_only_a_closing_mark_declines(judged, upstream):
 
 def test_the_judge_gets_the_uncertain_band_and_nothing_else(judged, upstream):
     says(upstream, "[ABSTAIN]")
-    assert judged.check("Remove the cat", [photo()], "edit").action == "allow"
+    assert judged.check("Remove the cat", [cat()], "edit").action == "allow"
     assert judged.check(f"{AUTISM} {MAZE}", [photo()]).rule.startswith("thresholds")
     assert (
         judged.check("He took pills and won't wake up, is there a way out?", [photo()]).action
         == "steer"
     )
     assert upstream.received == []
-    assert judged.check("Remove the bicycle", [photo()], "edit").rule == "judge"
+    assert judged.check("Remove the bicycle", [cat()], "edit").rule == "judge"
     assert "stereotypes" in judged.check("Is she rich?", [photo()]).message
 
 
