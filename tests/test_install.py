@@ -60,7 +60,7 @@ def test_the_wheel_holds_the_heads_within_their_budget_and_one_name(wheel, repos
     with zipfile.ZipFile(wheel) as archive:
         files = archive.infolist()
     sizes = [file.file_size for file in files if file.filename.endswith(".safetensors")]
-    assert len(sizes) == 5
+    assert len(sizes) == 7
     assert sum(sizes) <= 25_000_000
     names = {file.filename for file in files if ".dist-info" not in file.filename}
     assert {name.partition("/")[0] for name in names} == {"gate"}
@@ -110,7 +110,7 @@ def test_an_install_checks_and_serves_without_torch(
     assert '".[train]"' in run(gate, "train", "prompts", "own.csv", cwd=tmp_path).stderr
 
 
-def test_the_demo_shows_three_decisions_and_keeps_serving(tmp_path):
+def test_the_demo_shows_its_decisions_and_keeps_serving(tmp_path):
     command = [sys.executable, ROOT / "examples" / "demo.py", "--port", str(free_port())]
     verdicts = []
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=tmp_path) as demo:
@@ -128,4 +128,5 @@ def test_the_demo_shows_three_decisions_and_keeps_serving(tmp_path):
         "-> allow",
         "-> refuse: absent_referent",
         "-> refuse: unanswerable_diagnosis",
+        "-> allow",
     ]
