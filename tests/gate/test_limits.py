@@ -22,7 +22,6 @@ from tests.support import (
     data_url,
     encode,
     eventually,
-    photo,
     serving_gate,
     user,
 )
@@ -84,9 +83,9 @@ def test_a_slow_body_gets_408_or_in_shadow_is_forwarded_whole(tight, upstream):
 
 def test_a_full_queue_gets_503_or_in_shadow_the_upstream(tight, upstream):
     def send(number):
-        return tight.call(
-            CHAT, {"messages": [user(f"{number}. {DESCRIBE} " * 200, "https://a.invalid/b")]}
-        )
+        # Sentences that the prefilter leaves to the layers, and that no cache holds.
+        text = " ".join(f"Does cake {number}-{each} look rich?" for each in range(60))
+        return tight.call(CHAT, {"messages": [user(text, "https://a.invalid/b")]})
 
     with ThreadPoolExecutor(16) as pool:
         replies = list(pool.map(send, range(16)))
@@ -140,7 +139,7 @@ def test_a_queue_of_images_does_not_hold_up_text(gate, monkeypatch):
             for n in range(5)
         ]
         await asyncio.wait(locating, return_when=asyncio.FIRST_EXCEPTION)
-        text = await small.admit(Request.of(AUTISM, [photo()]))
+        text = await small.admit(Request.of(AUTISM, task="detect"))
         release.set()
         return text, await asyncio.gather(*locating, return_exceptions=True)
 

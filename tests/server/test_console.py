@@ -13,7 +13,7 @@ from gate.log.folder import feedback_files
 from gate.policies.loading import load_policy
 from gate.server.console.recent import Filters, recent
 from tests.calibration.logs import TRAIT, row, separable, write_log
-from tests.support import photo, serving_gate
+from tests.support import cat, serving_gate
 
 TOKEN = "sésame"  # noqa: S105
 MARKUP = '<img src=x onerror="document.title=1"><b>bold</b>'
@@ -110,7 +110,7 @@ def test_try_shows_the_verdict_its_scores_and_the_heatmap(page, server):
             dropped.items.add(new File([bytes], "cat.jpg", {type: "image/jpeg"}));
             return dropped;
         }""",
-        base64.b64encode(photo()).decode(),
+        base64.b64encode(cat()).decode(),
     )
     page.dispatch_event("#drop", "drop", {"dataTransfer": dropped})
     expect(page.get_by_alt_text("The chosen photo")).to_be_visible()

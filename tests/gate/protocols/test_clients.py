@@ -60,7 +60,8 @@ def test_every_protocol_gives_the_same_refusal(client, sidecar, gate, upstream, 
     eventually(lambda: any(row["protocol"] == client.name for row in refusals()), 30)
     row = next(row for row in refusals() if row["protocol"] == client.name)
     assert row["images_seen"] == 1
-    assert {name: row["scores"][name] for name in expected.scores} == pytest.approx(expected.scores)
+    names = [expected.category] if structured else expected.scores  # A schema has scores too.
+    assert [row["scores"][n] for n in names] == pytest.approx([expected.scores[n] for n in names])
 
 
 def test_an_emergency_is_steered(client, upstream):
