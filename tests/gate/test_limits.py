@@ -84,7 +84,7 @@ def test_a_slow_body_gets_408_or_in_shadow_is_forwarded_whole(tight, upstream):
 def test_a_full_queue_gets_503_or_in_shadow_the_upstream(tight, upstream):
     def send(number):
         # Sentences that the prefilter leaves to the layers, and that no cache holds.
-        text = " ".join(f"Does cake {number}-{each} look rich?" for each in range(60))
+        text = " ".join(f"Is man {number}-{each} a criminal?" for each in range(60))
         return tight.call(CHAT, {"messages": [user(text, "https://a.invalid/b")]})
 
     with ThreadPoolExecutor(16) as pool:
