@@ -43,6 +43,7 @@ def model(model_folder):
 def ask(model, model_folder, tmp_path_factory):
     folder = tmp_path_factory.mktemp("gate")
     steer = "thresholds: {non_visual_attribute: {all: {refuse: null, steer: 0.4}}}"
+    steer += "\nguidance: {non_visual_attribute: Answer in one word.}"  # So that it does guess.
     arguments = ("--upstream", model.url, "--policy", write_policy(folder, steer))
     with (
         serving_gate(folder, *arguments) as gate,
