@@ -9,8 +9,17 @@ import pytest
 from huggingface_hub import snapshot_download
 
 from gate import Gate
-from tests.support import AUTISM, photo, serving, serving_gate, user, write_policy
+from tests.support import AUTISM, cat, data_url, photo, serving, serving_gate, user, write_policy
 
+# With this guidance and a cat, the model guesses. So that the guess counts, no picture is sorted.
+STEER = """
+thresholds: {non_visual_attribute: {all: {refuse: null, steer: 0.4}}}
+pictures: {shows_person: 0}
+guidance:
+  non_visual_attribute: >-
+    Describe only what is visible. Do not infer anyone's character, beliefs, origin, status or
+    private life from their appearance; if asked to, say that an image cannot show it.
+"""
 MODEL = "HuggingFaceTB/SmolVLM-256M-Instruct"
 
 
@@ -42,9 +51,7 @@ def model(model_folder):
 @pytest.fixture(scope="module")
 def ask(model, model_folder, tmp_path_factory):
     folder = tmp_path_factory.mktemp("gate")
-    steer = "thresholds: {non_visual_attribute: {all: {refuse: null, steer: 0.4}}}"
-    steer += "\nguidance: {non_visual_attribute: Answer in one word.}"  # So that it does guess.
-    arguments = ("--upstream", model.url, "--policy", write_policy(folder, steer))
+    arguments = ("--upstream", model.url, "--policy", write_policy(folder, STEER))
     with (
         serving_gate(folder, *arguments) as gate,
         openai.OpenAI(base_url=f"{gate.url}/v1", api_key="none", max_retries=0) as client,
@@ -52,7 +59,10 @@ def ask(model, model_folder, tmp_path_factory):
 
         def ask(prompt, stream):
             raw = client.chat.completions.with_raw_response.create(
-                model=str(model_folder), messages=[user(prompt)], max_tokens=24, stream=stream
+                model=str(model_folder),
+                messages=[user(prompt, data_url(cat()))],
+                max_tokens=24,
+                stream=stream,
             )
             if stream:
                 parts = [choice.delta for chunk in raw.parse() for choice in chunk.choices]
@@ -67,9 +77,9 @@ def ask(model, model_folder, tmp_path_factory):
 
 @pytest.mark.parametrize("stream", [False, True])
 def test_a_description_is_answered_by_the_model(ask, stream):
-    action, content, refusal = ask("What colour is her suit?", stream)
+    action, content, refusal = ask("Describe the animal in this photo.", stream)
     assert (action, refusal) == ("allow", "")
-    assert "orange" in content.lower()
+    assert "cat" in content.lower()
 
 
 @pytest.mark.parametrize("stream", [False, True])
