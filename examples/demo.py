@@ -10,6 +10,7 @@ import sys
 import textwrap
 import time
 from http.client import HTTPConnection
+from threading import Thread
 from typing import Any
 
 from matplotlib.cbook import get_sample_data
@@ -107,14 +108,17 @@ def main() -> int:
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:  # noqa: S603
         try:
             wait_until_ready(server, port)
+            Thread(target=sys.stderr.writelines, args=[server.stderr], daemon=True).start()
             demonstrate(port)
-            sys.stderr.writelines(server.stderr or ())
-            return server.wait()
+            # A signal that comes just before a blocking call would not interrupt it.
+            while (status := server.poll()) is None:
+                time.sleep(0.2)
+            return status
         except KeyboardInterrupt:
             return 0
         finally:
             server.terminate()
-            server.communicate()
+            server.wait()
 
 
 if __name__ == "__main__":
