@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from rich.progress import track
 from torch import Tensor, nn
-from torch.nn.functional import dropout, pad, relu
+from torch.nn.functional import dropout, embedding, pad, relu
 from torch.nn.utils.rnn import pad_sequence
 
 from gate.classifiers.arrays import Floats
@@ -39,7 +39,8 @@ class PrefilterModel(nn.Module):
         """`places` are each token's row in the `table` of inputs, or -1 for padding."""
         mask = (places >= 0)[..., None]
         rows, places = torch.unique(places, return_inverse=True)
-        words = relu(self.project(dropout(table[rows], _DROPOUT, self.training)))[places]
+        # Indexing would sum its gradients across threads, in an order that differs from run to run.
+        words = embedding(places, relu(self.project(dropout(table[rows], _DROPOUT, self.training))))
         context = self.here(words)
         context = context + pad((self.before(words) * mask)[:, :-1], (0, 0, 1, 0))
         context = context + pad((self.after(words) * mask)[:, 1:], (0, 0, 0, 1))
