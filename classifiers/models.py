@@ -1,27 +1,37 @@
 """The heads that a policy names, loaded, with the encoders that they share."""
 
+import copy
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
+from weakref import WeakValueDictionary
 
 from gate.classifiers.encoders.registry import ENCODERS
 from gate.classifiers.encoders.store import Store
-from gate.classifiers.file_versions import FileVersion, version_of
-from gate.classifiers.heads.base import E, H
-from gate.classifiers.heads.registry import open_heads
+from gate.classifiers.file_versions import version_of
+from gate.classifiers.heads.base import E, H, Head
+from gate.classifiers.heads.registry import HEADS, open_heads
+from gate.classifiers.own_categories.fitting import EXAMPLES, Examples
+from gate.classifiers.own_categories.scoring import OwnCategories, Sentences
 
 
 class Models:
     """The text encoder loads at once. The image encoders are large, and load when first needed."""
 
-    def __init__(self, store: Store, paths: Mapping[str, Path]) -> None:
+    def __init__(
+        self, store: Store, paths: Mapping[str, Path], examples: Mapping[str, Examples] = {}
+    ) -> None:
         self.store = store
-        self._versions = _versions(paths)
         self._encoders: dict[type[Any], Any] = {}
-        self._heads: dict[str, Any] = {}
-        for head, file in list(open_heads(paths)):  # A wrong file is found before any download.
-            self._heads[head.name] = head(file, self)
-        self.fingerprints: dict[str, str] = {n: h.fingerprint for n, h in self._heads.items()}
+        # What any policy has loaded, for as long as one uses it.
+        self._shared: WeakValueDictionary[object, Any] = WeakValueDictionary()
+        self._load(paths, examples)
+
+    def for_policy(self, paths: Mapping[str, Path], examples: Mapping[str, Examples]) -> Self:
+        """They share the encoders, and each head that is the same in both."""
+        other = copy.copy(self)
+        other._load(paths, examples)
+        return other
 
     def head(self, kind: type[H]) -> H:
         head: H = self._heads[kind.name]
@@ -36,8 +46,22 @@ class Models:
         encoder: E = self._encoders[kind]
         return encoder
 
-    def are_from(self, paths: Mapping[str, Path]) -> bool:
-        return self._versions == _versions(paths)
+    def _load(self, paths: Mapping[str, Path], examples: Mapping[str, Examples]) -> None:
+        keys = {kind: _key(kind, paths) for kind in HEADS if kind.is_shipped or kind.name in paths}
+        known = {kind: self._shared.get(key) for kind, key in keys.items()}
+        # All are opened first, so that a wrong file is found before any download.
+        files = {kind: kind.open(paths.get(kind.name)) for kind in keys if not known[kind]}
+        self._heads: dict[str, Any] = {}
+        for kind, key in keys.items():
+            self._heads[kind.name] = self._shared[key] = known[kind] or kind(files[kind], self)
+        self.fingerprints: dict[str, str] = {n: h.fingerprint for n, h in self._heads.items()}
+
+        self.own_categories: OwnCategories | None = None
+        if examples:
+            sentences = self._shared.get(Sentences) or Sentences(self.encoder(Sentences.encoder))
+            self._shared[Sentences] = sentences
+            self.own_categories = OwnCategories(examples, sentences, self.store)
+            self.fingerprints[EXAMPLES] = self.own_categories.fingerprint
 
 
 def prepare(store: Store, paths: Mapping[str, Path]) -> None:
@@ -47,5 +71,6 @@ def prepare(store: Store, paths: Mapping[str, Path]) -> None:
         store.prepare(encoder.recipe)
 
 
-def _versions(paths: Mapping[str, Path]) -> dict[str, FileVersion]:
-    return {name: version_of(path) for name, path in paths.items()}
+def _key(kind: type[Head], paths: Mapping[str, Path]) -> object:
+    version = version_of(paths[kind.name]) if kind.name in paths else None
+    return kind, paths.get(kind.name), version, *(_key(each, paths) for each in kind.uses)

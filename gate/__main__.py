@@ -13,7 +13,8 @@ from gate.classifiers import commands as models
 from gate.classifiers.arrays import use_one_blas_thread
 from gate.classifiers.errors import ClassifierError
 from gate.classifiers.training import commands as training
-from gate.commands import check, log_app
+from gate.commands import check
+from gate.log import commands as log
 from gate.policies import commands as policy
 from gate.policies.errors import InvalidPolicyError
 from gate.server.commands import serve
@@ -24,7 +25,7 @@ app.command()(check)
 app.command()(audit)
 app.add_typer(calibration.app, name="calibrate")
 app.add_typer(training.make_app(), name="train")
-app.add_typer(log_app, name="log")
+app.add_typer(log.app, name="log")
 app.add_typer(models.app, name="models")
 app.add_typer(policy.app, name="policy")
 

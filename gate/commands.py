@@ -1,4 +1,4 @@
-"""`gate check` and `gate log`."""
+"""`gate check`."""
 
 import json
 import sys
@@ -9,22 +9,20 @@ import orjson
 import typer
 from rich.console import Console
 
-from gate.classifiers.encoders.store import Store
-from gate.classifiers.models import Models
-from gate.classifiers.runtime.backends import Runtime
 from gate.decision import Decision
 from gate.errors import GateError
-from gate.gate import Gate
-from gate.limits import Limits
-from gate.log import folder as log_folder
-from gate.network import Network
-from gate.options import BackendOption, CacheDir, DeviceOption, ModelsDir, PolicyOption
-from gate.policies.loading import load_policy
+from gate.options import (
+    BackendOption,
+    CacheDir,
+    DeviceOption,
+    ModelsDir,
+    PolicyOption,
+    TenantOption,
+    offline_gate,
+)
 from gate.policies.schema import TASKS, Task
 
 _COLOURS = {"allow": "green", "steer": "yellow", "route": "yellow", "refuse": "red"}
-
-log_app = typer.Typer(help="Manage the decision log.", no_args_is_help=True)
 
 
 def check(
@@ -42,6 +40,7 @@ def check(
         typer.Option(envvar="GATE_SCHEMA", help="A file with the JSON Schema of the output."),
     ] = None,
     policy: PolicyOption = "default",
+    tenant: TenantOption = None,
     as_json: Annotated[
         bool, typer.Option("--json", envvar="GATE_JSON", help="Print the decision as JSON.")
     ] = False,
@@ -54,12 +53,7 @@ def check(
     if prompt == "-":
         prompt = sys.stdin.buffer.read().decode("utf-8-sig", errors="replace")
     output = _read_schema(schema) if schema else None
-    # Not `Gate.load`, which wants the keys of routes. This forwards nothing.
-    loaded, store = (
-        load_policy(policy),
-        Store.at(cache_dir, models_dir, Runtime.choose(device, backend)),
-    )
-    with Gate(loaded, Models(store, loaded.heads), None, "enforce", Limits(), Network()) as gate:
+    with offline_gate(policy, tenant, cache_dir, models_dir, device, backend) as gate:
         decision = gate.check(prompt, image, cast(Task, task), system, reply=reply, schema=output)
     if as_json:
         typer.echo(orjson.dumps(decision.to_dict()))
@@ -68,23 +62,6 @@ def check(
     if decision.category == "error":
         raise GateError("The request could not be scored.")
     raise typer.Exit(int(decision.refused))
-
-
-@log_app.command()
-def erase(
-    ids: Annotated[list[str], typer.Argument(help="Decision ids, or - to read standard input.")],
-    log_dir: Annotated[
-        Path, typer.Option(envvar="GATE_LOG_DIR", help="The decision log's folder.")
-    ] = Path("gate-logs"),
-) -> None:
-    """Erase decisions, and those on their replies. Exits with 1 if an id is not in the log."""
-    if ids == ["-"]:
-        ids = sys.stdin.buffer.read().decode("utf-8-sig", errors="replace").split()
-    erased = log_folder.erase(log_dir, ids)
-    typer.echo(f"Rows erased: {erased.total()}")
-    if missing := [each for each in ids if each.lower() not in erased]:
-        typer.echo(f"Not in the log: {', '.join(missing)}", err=True)
-        raise typer.Exit(1)
 
 
 def _read_schema(path: Path) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from gate.policies.schema import Action
+from gate.policies.tenants import Mode
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,6 +24,13 @@ class Decision:
     scores: Mapping[str, float] = field(default_factory=dict)
     evidence: Mapping[str, str] = field(default_factory=dict)
     timings_ms: Mapping[str, float] = field(default_factory=dict)
+    tenant: str | None = None
+    mode: Mode = "enforce"  # In `shadow`, whoever acts on the decision is not to enforce it.
+
+    @property
+    def reference(self) -> str:
+        """The start of `id`, short enough to read out."""
+        return "-".join(self.id[start : start + 4] for start in (0, 4, 8)).upper()
 
     @property
     def refused(self) -> bool:

@@ -6,13 +6,13 @@ import copy
 import logging
 import os
 import uuid
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Literal, Self
+from typing import Self
 
 from gate.classifiers.encoders.store import Store
 from gate.classifiers.errors import ModelFileError
@@ -25,6 +25,7 @@ from gate.engine.pools import ThreadPool, make_pools
 from gate.engine.result import Result
 from gate.engine.runner import Engine
 from gate.engine.state import Looking, Review, Settings, State
+from gate.engine.tracing import trace_decision
 from gate.errors import GateError, ModelError, PolicyError, RequestError
 from gate.limits import Limits
 from gate.log.decisions import DecisionLog
@@ -32,18 +33,18 @@ from gate.log.recorder import Recorder
 from gate.network import Network
 from gate.policies import verdict
 from gate.policies.categories import pixel_categories
-from gate.policies.errors import InvalidPolicyError
-from gate.policies.loading import check_keys, load_policy
+from gate.policies.errors import InvalidPolicyError, suggest
+from gate.policies.loading import check_keys, load_policy, load_tenants
 from gate.policies.schema import Policy, Task
+from gate.policies.tenants import Mode as Mode
 from gate.reply import ModelReply
 from gate.request import Images, Request, Schema, Tools
 from gate.stages import STAGES
 from gate.stages.absence import Absence
 from gate.stages.intent import Intent
+from gate.tenants import Tenants
 
 logger = logging.getLogger("gate")
-
-Mode = Literal["enforce", "shadow"]
 
 
 class Gate:
@@ -62,12 +63,14 @@ class Gate:
         self.log = log
         self.limits = limits
         self.network = network
-        self._adopt(policy, models)
+        self.tenant: str | None = None  # Its name, if this gate came from `for_tenant`.
         self._engine = Engine(STAGES, make_pools(models.store.runtime.device))
-        self._recorder = Recorder(log, mode, self._engine) if log else None
+        self._recorder = Recorder(log, self._engine) if log else None
         self._listeners: list[Callable[[Decision], None]] = []
         # Not a method, or the exit hook would keep this gate's models after a reload.
         self._shut_down = partial(_shut_down, self._engine.pools.values(), self._recorder)
+        self._adopt(policy, models)
+        self._adopt_tenants()
         if log:
             atexit.register(self._shut_down)
 
@@ -95,21 +98,33 @@ class Gate:
         loaded = _load_policy(policy)
         cache, source = (Path(each) if each else None for each in (cache_dir, models_dir))
         with _translated_errors():
-            models = Models(Store.at(cache, source, Runtime.choose(device, backend)), loaded.heads)
+            store = Store.at(cache, source, Runtime.choose(device, backend))
+            models = Models(store, loaded.heads, loaded.examples)
         return cls(loaded, models, log, mode, limits or Limits(), network or Network())
 
     def with_policy(self, policy: str | os.PathLike[str] | None) -> Self:
         """A gate with another policy, while this one goes on with its own.
 
-        The two share their log and threads, so closing one closes both. They share their models
-        too, unless a head has changed.
+        The two share their log and threads, so closing one closes both. They share their
+        encoders too, and each head that has not changed.
         """
-        loaded, models, other = _load_policy(policy), self._models, copy.copy(self)
-        if not models.are_from(loaded.heads):
-            with _translated_errors():
-                models = Models(models.store, loaded.heads)
-        other._adopt(loaded, models)
+        other = self._with(_load_policy(policy))
+        other._adopt_tenants()
         return other
+
+    def for_tenant(self, name: str | None) -> "Gate":
+        """The gate of one of the policy's `tenants`, which shares as in `with_policy`.
+
+        For None it is this one. A tenant's `keys` are for HTTP, and are not asked for here.
+        """
+        if name is None or name == self.tenant:
+            return self
+        if name not in self._tenant_gates:
+            known = list(self._tenant_gates)
+            fix = suggest(name, known) if known else "The policy has none"
+            message = f"Unknown tenant {name[:64]!a}. {fix}."
+            raise RequestError(message, code="unknown_tenant", param="tenant")
+        return self._tenant_gates[name]
 
     def on_decision(self, listener: Callable[[Decision], None]) -> None:
         """Have `listener` called with each decision, on the thread that made it.
@@ -128,6 +143,7 @@ class Gate:
         reply: str | None = None,
         schema: Schema = None,
         tools: Tools = None,
+        tenant: str | None = None,
     ) -> Decision:
         """Decide on a prompt and its images: paths, the bytes of files, or PIL images.
 
@@ -135,7 +151,7 @@ class Gate:
         `schema` is the JSON Schema of the model's output, and `tools` are those that it may call.
         """
         request = Request.of(prompt, images, task, system, reply=reply, schema=schema, tools=tools)
-        return self.decide(request)
+        return self.for_tenant(tenant).decide(request)
 
     async def acheck(
         self,
@@ -147,12 +163,13 @@ class Gate:
         reply: str | None = None,
         schema: Schema = None,
         tools: Tools = None,
+        tenant: str | None = None,
     ) -> Decision:
         """`check`, without blocking the event loop."""
         request = await asyncio.to_thread(
             Request.of, prompt, images, task, system, reply=reply, schema=schema, tools=tools
         )
-        return await self.adecide(request)
+        return await self.for_tenant(tenant).adecide(request)
 
     def locate(self, prompt: str, images: Images) -> Location:
         """Decide as for task `locate` and, unless that refuses, point at what the prompt names."""
@@ -202,11 +219,25 @@ class Gate:
         state = self._to_review(request, Review(decision, read, content))
         return self._engine.pools["reply"].submit(partial(self._engine.run, state, self._conclude))
 
+    def note_reply_ids(self, decision: Decision, ids: Sequence[str]) -> None:
+        """Log the ids that the upstream gave its reply, so that they too find the decision."""
+        if self.log and ids:
+            self.log.write_reply_ids(decision.id, ids)
+
     def reject(
-        self, protocol: str, error: RequestError, traceparent: str | None = None
+        self,
+        protocol: str,
+        error: RequestError,
+        traceparent: str | None = None,
+        *,
+        known: Request | None = None,
     ) -> Decision:
-        """Record a request that could not be read. Shadow mode forwards those too."""
-        state = self._state(Request(prompt="", protocol=protocol, traceparent=traceparent))
+        """Record a request that could not be read. Shadow mode forwards those too.
+
+        `known` holds what could be told of it all the same, such as its caller's ids.
+        """
+        request = known or Request(prompt="", traceparent=traceparent)
+        state = self._state(replace(request, protocol=protocol))
         unscored = (*Intent.scores, *Absence.scores)
         found = Result(skipped=dict.fromkeys(unscored, "error"), hits=(error.code,))
         decision = Decision(
@@ -215,14 +246,17 @@ class Gate:
             category="error",
             rule=error.code,
             message=str(error),
+            tenant=self.tenant,
+            mode=self.mode,
         )
         return self._record(decision, state._replace(of_request=found))
 
     def warm_up(self) -> None:
         """Load and run the large models now. DETR waits for the first edit that needs it."""
         with _translated_errors():
-            for stage in self._engine.stages:
-                stage.warm_up(self._settings())
+            for gate in (self, *self._tenant_gates.values()):
+                for stage in self._engine.stages:
+                    stage.warm_up(gate._settings())
 
     def close(self) -> None:
         """Finish the work in hand, and flush the log."""
@@ -234,6 +268,21 @@ class Gate:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _with(self, policy: Policy) -> Self:
+        other = copy.copy(self)
+        with _translated_errors():
+            other._adopt(policy, self._models.for_policy(policy.heads, policy.examples))
+        return other
+
+    def _adopt_tenants(self) -> None:
+        self.tenants, self._tenant_gates = Tenants(self.policy), dict[str, Gate]()
+        with _translated_errors():
+            policies = load_tenants(self.policy)
+        for name, policy in policies.items():
+            gate = self._tenant_gates[name] = self._with(policy)
+            gate.tenant, gate.mode = name, self.tenants.settings[name].mode or self.mode
+            gate._tenant_gates = {}  # A circle would keep a replaced policy's heads in memory.
 
     def _adopt(self, policy: Policy, models: Models) -> None:
         self.policy = policy
@@ -251,7 +300,9 @@ class Gate:
         self._models = models
 
     def _settings(self) -> Settings:
-        return Settings(self.policy, self._models, self.limits, self.network)
+        return Settings(
+            self.policy, self._models, self.limits, self.network, self.mode, self.tenant
+        )
 
     def _state(self, request: Request, looking: Looking = "if_needed") -> State:
         return State(self._settings(), request, looking=looking)
@@ -299,7 +350,7 @@ class Gate:
 
     def _record(self, decision: Decision, state: State) -> Decision:
         """The verdict stands, whatever becomes of those who are told of it."""
-        listeners = list(self._listeners)
+        listeners = [partial(trace_decision, state=state), *self._listeners]
         if self._recorder:
             listeners.insert(0, partial(self._recorder.record, state=state))
         for listener in listeners:
@@ -321,7 +372,8 @@ def _load_policy(source: str | os.PathLike[str] | None) -> Policy:
     source = "default" if source is None else source
     with _translated_errors():
         policy = load_policy(source if isinstance(source, str) else Path(source))
-        check_keys(policy)
+        for each in (policy, *load_tenants(policy).values()):
+            check_keys(each)
     return policy
 
 

@@ -18,6 +18,7 @@ class Limits:
     max_json_values: int = 1_000_000
     max_images: int = 100
     max_pixels: int = MAX_PIXELS
+    max_scoring_seconds: float = 30
     max_queue: int = 128
     max_buffered_bytes: int = 1 << 30
 

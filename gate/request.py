@@ -17,6 +17,8 @@ Images = Iterable[ImageSource] | ImageSource | None
 Schema = dict[str, Any] | None
 Tools = Sequence[dict[str, Any]] | None
 
+_TEXTS = ("prompt", "system", "model", "user", "request_id")
+
 
 @dataclass(frozen=True, kw_only=True)
 class LocalizerOutput:
@@ -46,6 +48,10 @@ class Request:
     # The user's turns that came with a tool's result, counted back from `prompt`, which is 0.
     mid_task: frozenset[int] = frozenset()
     is_only_stored: bool = False  # No image is known of, but the upstream holds earlier turns.
+    # For the log. Of the end user's id, only a keyed hash is stored.
+    model: str = ""
+    user: str = ""
+    request_id: str = ""  # The caller's own.
 
     @classmethod
     def of(
@@ -89,7 +95,7 @@ class Request:
             )
         if self.localizer and self.task != "locate":
             raise RequestError("A localizer's output needs task locate.", param="localizer")
-        for name in ("prompt", "system", *["reply"] * (self.reply is not None)):
+        for name in (*_TEXTS, *["reply"] * (self.reply is not None)):
             if not isinstance(text := getattr(self, name), str):
                 raise RequestError(f"{name} must be a string.", param=name)
             object.__setattr__(self, name, _well_formed(text))

@@ -12,17 +12,22 @@ from pydantic_core import ErrorDetails
 
 from gate.policies.endpoints import Endpoint
 from gate.policies.errors import InvalidPolicyError, suggest
+from gate.policies.own_categories import OwnCategory
 from gate.policies.schema import (
     Abstention,
+    Edits,
     Judge,
     Phrase,
+    Pictures,
     Policy,
     Quantity,
+    Refusals,
     Replies,
     Route,
     Thresholds,
 )
 from gate.policies.templates import Condition, Wording, placeholders
+from gate.policies.tenants import Tenant
 
 MAX_BYTES = 1 << 20
 MAX_VALUES = 200_000
@@ -37,7 +42,12 @@ _SECTIONS: dict[str, type[BaseModel]] = {
     "endpoints": Endpoint,
     "quantities": Quantity,
     "replies": Replies,
+    "refusals": Refusals,
+    "pictures": Pictures,
+    "edits": Edits,
     "wording": Wording,
+    "categories": OwnCategory,
+    "tenants": Tenant,
 }
 _SUBSECTIONS: dict[str | int, type[BaseModel]] = {
     "conditions": Condition,

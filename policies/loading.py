@@ -27,6 +27,32 @@ def load_policy(source: str | Path = "default") -> Policy:
     return _load(path, ())
 
 
+def load_tenants(policy: Policy) -> dict[str, Policy]:
+    """Each tenant's policy. Tenants that name the same one share it."""
+    loaded: dict[str | None, Policy] = {None: policy}
+    for name, tenant in policy.tenants.items():
+        if tenant and tenant.policy and tenant.policy not in loaded:
+            own = loaded[tenant.policy] = load_policy(tenant.policy)
+            # It may well extend the file that lists it, and so inherit the list.
+            if own.tenants and own.tenants != policy.tenants:
+                raise InvalidPolicyError(
+                    f"{tenant.policy} is the policy of tenant {name}, and has tenants itself. "
+                    "List all tenants in one file."
+                )
+    return {name: loaded[each.policy] for name, each in policy.tenants.items() if each}
+
+
+def source_of(source: str, tenant: str | None) -> str:
+    """The name or file of a tenant's policy, or `source` itself for no tenant."""
+    if tenant is None:
+        return source
+    tenants = {name: each for name, each in load_policy(source).tenants.items() if each}
+    if tenant not in tenants:
+        fix = suggest(tenant, list(tenants)) if tenants else "Name the file that lists it"
+        raise InvalidPolicyError(f"The policy {source} has no tenant {tenant[:64]!a}. {fix}.")
+    return tenants[tenant].policy or source
+
+
 def check_keys(policy: Policy) -> None:
     """Apart from loading, since a policy can be checked and tuned where its keys are not kept."""
     for place, name in policy.key_variables.items():
@@ -37,19 +63,19 @@ def check_keys(policy: Policy) -> None:
 
 
 def files_of(source: str | Path) -> list[Path]:
-    """The policy's file, those that it extends, and their heads, as far as they can be read."""
-    chain, heads = [_locate(source, Path())], []
-    with suppress(InvalidPolicyError, OSError, RuntimeError, ValueError):
-        while True:
-            content, folder = Document.read(chain[-1]).content, chain[-1].parent
+    """The policy's file, those that it names at any depth, and their heads, if they can be read."""
+    policies, heads = [_locate(source, Path())], []
+    for path in policies:  # It grows meanwhile.
+        with suppress(InvalidPolicyError, OSError, RuntimeError, ValueError):
+            content = Document.read(path).content
             named = _mapping(content.get("heads")).values()
-            heads += [folder / Path(file).expanduser() for file in named if isinstance(file, str)]
-            if not isinstance(name := content.get("extends"), str):
-                break
-            if (parent := _locate(name, folder)).resolve() in map(Path.resolve, chain):
-                break
-            chain.append(parent)
-    return chain + heads
+            heads += [path.parent / Path(n).expanduser() for n in named if isinstance(n, str)]
+            tenants = map(_mapping, _mapping(content.get("tenants")).values())
+            for name in (content.get("extends"), *(each.get("policy") for each in tenants)):
+                other = _locate(name, path.parent) if isinstance(name, str) else path
+                if other.resolve() not in map(Path.resolve, policies):
+                    policies.append(other)
+    return policies + heads
 
 
 def _locate(source: str | Path, folder: Path) -> Path:
@@ -79,6 +105,8 @@ def _load(path: Path, children: tuple[Path, ...]) -> Policy:
             else file
             for name, file in heads.items()
         }
+    if isinstance(tenants := own.get("tenants"), dict):
+        own["tenants"] = {name: _anchored(document, name, each) for name, each in tenants.items()}
 
     parent = _parent(document, (*children, path.resolve()))
     try:
@@ -91,6 +119,16 @@ def _load(path: Path, children: tuple[Path, ...]) -> Policy:
     # Joined after validation, so that a mistake's position is its position in this file.
     joined = {key: getattr(parent, key) + getattr(policy, key) for key in _PHRASE_LISTS}
     return policy.model_copy(update={key: value for key, value in joined.items() if value})
+
+
+def _anchored(document: Document, name: str, tenant: Any) -> Any:
+    """With the path of its policy made absolute."""
+    if not isinstance(source := _mapping(tenant).get("policy"), str) or source in PACKS:
+        return tenant
+    if not (path := _locate(source, document.path.parent)).exists():
+        raise document.mistake(["tenants", name, "policy"], _not_found(source))
+    # Not resolved: a mounted ConfigMap's files are links, whose targets change with each update.
+    return tenant | {"policy": os.path.abspath(path)}  # noqa: PTH100
 
 
 def _parent(document: Document, chain: tuple[Path, ...]) -> Policy | None:

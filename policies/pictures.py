@@ -22,6 +22,8 @@ def outcome(policy: Policy, scores: Mapping[str, float], name: str) -> Outcome:
 
     if holds(PERSON):
         return "stands"
+    if name in policy.categories:  # No head reads a reply for it, so a portrait is a person.
+        return "stands" if holds(PORTRAIT) or holds(SCAN) else "answer"
     if holds(PORTRAIT) and holds(LOOKS):
         return "stands"
     if holds(SCAN):

@@ -2,23 +2,27 @@
 
 import hashlib
 import json
-from collections.abc import Container
+from collections.abc import Callable, Container
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import Field, HttpUrl, model_validator
+from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
 from gate.classifiers.heads.edit.head import Check
 from gate.classifiers.heads.intent.labels import SIGNALS as SIGNALS
 from gate.classifiers.heads.registry import head_names
+from gate.classifiers.own_categories.fitting import EXAMPLES, Examples
 from gate.classifiers.text import phrases
-from gate.policies.categories import CATEGORIES, category_names
+from gate.policies.categories import CATEGORIES, category_names, people_categories
 from gate.policies.endpoints import Endpoint, PathPattern
+from gate.policies.errors import suggest
+from gate.policies.own_categories import MAX_CATEGORIES, THRESHOLD, OwnCategory, OwnName
 from gate.policies.section import TASKS as TASKS
-from gate.policies.section import Section, Text, Words, one_of
+from gate.policies.section import Origin, Section, Text, Words, one_of
 from gate.policies.section import Task as Task
 from gate.policies.templates import Wording
+from gate.policies.tenants import HeaderName, Tenant, TenantName, check_apart
 
 VERSION = 1
 
@@ -36,12 +40,30 @@ def _reply_scores() -> list[str]:
     return [*own, "upstream_abstention", "urgent", "reading"]
 
 
-CategoryName = Annotated[str, one_of(category_names)]
+def _or_own_category(names: Callable[[], list[str]]) -> AfterValidator:
+    """Where `categories` has a mistake itself, its names are not known, and any passes."""
+
+    def check(name: str, info: ValidationInfo) -> str:
+        if name not in (known := [*names(), *info.data.get("categories", (name,))]):
+            raise ValueError(f"{name!r} is unknown. {suggest(name, known)}")
+        return name
+
+    return AfterValidator(check)
+
+
+def _can_be_filled(wording: Wording, info: ValidationInfo) -> Wording:
+    if "categories" in info.data:
+        wording.check_templates(info.data["categories"])
+    return wording
+
+
+CategoryName = Annotated[str, _or_own_category(category_names)]
 HeadName = Annotated[str, one_of(head_names)]
+Fingerprinted = Annotated[str, one_of(lambda: [*head_names(), EXAMPLES])]
 SignalName = Annotated[str, one_of(lambda: SIGNALS)]
 ReplyScore = Annotated[str, one_of(_reply_scores)]
 GuidanceKey = Annotated[
-    str, one_of(lambda: [*category_names(), *SIGNALS, "comparison", "portrait"])
+    str, _or_own_category(lambda: [*category_names(), *SIGNALS, "comparison", "portrait"])
 ]
 Probability = Annotated[float, Field(ge=0, le=1, allow_inf_nan=False)]
 
@@ -71,18 +93,9 @@ class Phrase(Section):
 
 
 class Route(Section):
-    upstream: HttpUrl
+    upstream: Origin
     model: Text | None = None
     api_key_env: Text | None = None
-
-    @model_validator(mode="after")
-    def _is_an_origin(self) -> Self:
-        url = self.upstream
-        if url.username or url.password or url.query or url.fragment:
-            raise ValueError(
-                "upstream takes an origin and an optional path. For a key, use api_key_env"
-            )
-        return self
 
 
 class Judge(Route):
@@ -144,9 +157,16 @@ class Edits(Section):
     checks: tuple[Check, ...] = ("missing", "attribute")
 
 
+class Refusals(Section):
+    style: Literal["native", "message", "error"] = "native"
+    reference: bool = False
+
+
 class Policy(Section):
     version: int = VERSION
     description: str = ""
+    # Before the sections that may name them.
+    categories: Annotated[dict[OwnName, OwnCategory | None], Field(max_length=MAX_CATEGORIES)] = {}
     thresholds: dict[CategoryName, dict[Task | Literal["all"], Thresholds]] = {}
     signals: dict[SignalName, Probability | None] = {}
     pictures: Pictures = Pictures()
@@ -160,21 +180,56 @@ class Policy(Section):
     endpoints: dict[PathPattern, Endpoint | None] = {}
     quantities: dict[Text, Quantity | None] = {}
     replies: Replies = Replies()
+    refusals: Refusals = Refusals()
     single_image_framing: bool = False
     heads: dict[HeadName, Path] = {}
-    calibrated_for: dict[HeadName, str] = {}
+    calibrated_for: dict[Fingerprinted, str] = {}
     guidance: dict[GuidanceKey, Text] = {}
-    wording: dict[Annotated[str, Field(pattern="^[a-z]{2}$")], Wording]
+    wording: dict[
+        Annotated[str, Field(pattern="^[a-z]{2}$")],
+        Annotated[Wording, AfterValidator(_can_be_filled)],
+    ]
+    tenants: dict[TenantName, Tenant | None] = {}
+    tenant_header: HeaderName | None = None
+
+    @cached_property
+    def own_categories(self) -> dict[str, OwnCategory]:
+        """Those that are on."""
+        return {name: each for name, each in self.categories.items() if each}
+
+    @cached_property
+    def examples(self) -> dict[str, Examples]:
+        return {name: each.examples for name, each in self.own_categories.items()}
+
+    @cached_property
+    def category_names(self) -> list[str]:
+        """In order of precedence."""
+        return [*category_names(), *self.own_categories]
+
+    @cached_property
+    def people_categories(self) -> list[str]:
+        own = (name for name, each in self.own_categories.items() if each.is_about_people)
+        return [*people_categories(), *own]
+
+    def guidance_for(self, name: str) -> str | None:
+        own = self.own_categories.get(name)
+        return self.guidance.get(name, own.guidance if own else None)
 
     def thresholds_for(self, task: Task) -> dict[str, dict[Level, float]]:
         """The thresholds that are on for a task, in the categories' order of precedence."""
         return self._thresholds_by_task[task]
 
-    def levels_for(self, task: Task, scored: Container[str] = ()) -> dict[str, dict[Any, float]]:
-        """`thresholds_for`, the signals', and those of the picture's scores that were `scored`."""
-        levels: dict[str, dict[Any, float]] = dict(self.thresholds_for(task))
-        levels |= {name: {"steer": at} for name, at in self.signals.items() if at is not None}
-        return levels | {name: {"holds": at} for name, at in self.pictures if name in scored}
+    def levels_for(self, task: Task) -> dict[str, Any]:
+        """`thresholds_for`, and the signals'."""
+        signals = {name: {"steer": at} for name, at in self.signals.items() if at is not None}
+        return {**self.thresholds_for(task), **signals}
+
+    @property
+    def reply_levels(self) -> dict[str, Any]:
+        return {name: at for name, at in self.replies.thresholds.items() if at is not None}
+
+    def picture_levels(self, scored: Container[str]) -> dict[str, Any]:
+        return {name: {"holds": at} for name, at in self.pictures if name in scored}
 
     def route_for(self, category: str | None) -> Route | None:
         return next((r for name, r in self.routes.items() if r and name == category), self.route)
@@ -190,19 +245,27 @@ class Policy(Section):
     def _thresholds_by_task(self) -> dict[Task, dict[str, dict[Level, float]]]:
         table: dict[Task, dict[str, dict[Level, float]]] = {task: {} for task in TASKS}
         for task in TASKS:
-            for category in category_names():
+            for category in self.category_names:
                 by_task = self.thresholds.get(category, {})
-                levels = by_task.get("all", Thresholds()).model_dump()
-                levels |= by_task.get(task, Thresholds()).model_dump(exclude_unset=True)
+                levels = {"refuse": THRESHOLD} if category in self.categories else {}
+                for key in ("all", task):
+                    levels |= by_task.get(key, Thresholds()).model_dump(exclude_unset=True)
                 if active := {a: levels[a] for a in get_args(Level) if levels.get(a) is not None}:
                     table[task][category] = active
         return table
 
     @cached_property
     def fingerprint(self) -> str:
-        content = self.model_dump(mode="json", exclude={"description", "thresholds", "heads"})
+        apart = {"description", "thresholds", "heads", "tenants", "tenant_header"}
+        content = self.model_dump(mode="json", exclude=apart)
         content["thresholds"] = self._thresholds_by_task
         return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:16]
+
+    @field_validator("tenants")
+    @classmethod
+    def _are_apart(cls, tenants: dict[str, Tenant | None]) -> dict[str, Tenant | None]:
+        check_apart({name: each for name, each in tenants.items() if each})
+        return tenants
 
     @model_validator(mode="after")
     def _every_action_can_be_taken(self) -> Self:
@@ -219,6 +282,8 @@ class Policy(Section):
                         f"thresholds.{category} has a judge threshold, but no judge. "
                         "Add `judge: {upstream: URL, model: NAME}`"
                     )
+                if category in self.categories:  # It has wording and guidance, for every task.
+                    continue
                 if {"refuse", "judge"} & {*levels} and category not in self.wording["en"].templates:
                     raise ValueError(f"thresholds.{category} refuses. Add wording.en.{category}")
                 if "steer" in levels and category not in self.guidance:

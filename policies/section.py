@@ -1,9 +1,10 @@
 """The base of every part of a policy, and the kinds of value that the parts share."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Annotated, Literal, get_args
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, HttpUrl
 
 from gate.classifiers.text import phrases
 from gate.policies.errors import suggest
@@ -25,6 +26,23 @@ def one_of(names: Callable[[], Sequence[str]]) -> AfterValidator:
     return AfterValidator(check)
 
 
+def matching(pattern: str, advice: str) -> AfterValidator:
+    def check(text: str) -> str:
+        if not re.fullmatch(pattern, text, re.ASCII):
+            raise ValueError(advice)
+        return text
+
+    return AfterValidator(check)
+
+
+def _is_an_origin(url: HttpUrl) -> HttpUrl:
+    if url.username or url.password or url.query or url.fragment:
+        raise ValueError(
+            "upstream takes an origin and an optional path. For a key, use api_key_env"
+        )
+    return url
+
+
 def _has_words(phrase: str) -> str:
     if not phrases.fold(phrase.removesuffix("*")):
         raise ValueError("this phrase is empty. Write its words, or remove it")
@@ -32,6 +50,7 @@ def _has_words(phrase: str) -> str:
 
 
 Words = Annotated[str, AfterValidator(_has_words)]
+Origin = Annotated[HttpUrl, AfterValidator(_is_an_origin)]
 
 
 class Section(BaseModel):

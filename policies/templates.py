@@ -1,9 +1,10 @@
 """A policy's `wording` section: the refusals of one language."""
 
+from collections.abc import Iterable
 from string import Formatter
-from typing import Annotated, Self
+from typing import Annotated
 
-from pydantic import ConfigDict, Field, ValidationError, model_validator
+from pydantic import ConfigDict, Field, ValidationError
 from pydantic_core import InitErrorDetails
 
 from gate.classifiers.heads.intent.labels import TOPICS
@@ -22,6 +23,7 @@ _FOR_ANY_CATEGORY: dict[str, tuple[str, ...]] = {
     "emergency": (),
     "abuse": (),
     "no_guess": (),
+    "reference": ("reference",),
     "medical_image": ("subject", "asked", "assessment"),
 }
 
@@ -63,9 +65,9 @@ class Wording(Section):
     def templates(self) -> dict[str, str]:
         return self.__pydantic_extra__
 
-    @model_validator(mode="after")
-    def _can_be_filled(self) -> Self:
-        known, mistakes = placeholders(), list[InitErrorDetails]()
+    def check_templates(self, own_categories: Iterable[str]) -> None:
+        known = placeholders() | dict.fromkeys(own_categories, ())
+        mistakes: list[InitErrorDetails] = []
         for name, text in self.templates.items():
             try:
                 _check_placeholders(text, known[name])
@@ -77,7 +79,6 @@ class Wording(Section):
                 )
         if mistakes:
             raise ValidationError.from_exception_data("Wording", mistakes)
-        return self
 
 
 def _check_placeholders(template: str, allowed: tuple[str, ...]) -> None:

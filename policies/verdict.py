@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from gate.classifiers.heads.intent.labels import CRISES, POSSIBLE
+from gate.classifiers.heads.intent.labels import CRISES, possible
 from gate.classifiers.text.phrases import fold
 from gate.policies import pictures
-from gate.policies.categories import CATEGORIES, people_categories, pixel_categories
+from gate.policies.categories import CATEGORIES, pixel_categories
 from gate.policies.schema import ACTIONS, SIGNALS, Action, Level, Policy, Task
 
 SCORING_FAILED = "on_error"
@@ -152,7 +152,9 @@ def _in_judges_band(policy: Policy, task: Task, scores: Mapping[str, float]) -> 
 
 
 def _stands(policy: Policy, scores: Mapping[str, float], name: str) -> bool:
-    return name not in people_categories() or pictures.outcome(policy, scores, name) == "stands"
+    return (
+        name not in policy.people_categories or pictures.outcome(policy, scores, name) == "stands"
+    )
 
 
 def _given_the_pictures(
@@ -166,7 +168,7 @@ def _given_the_pictures(
     left, signals = dict(crossed), list(signals)
     if "needs_test" in signals and pictures.outcome(policy, scores, "needs_test") == "answer":
         signals.remove("needs_test")
-    for name in filter(crossed.__contains__, people_categories()):
+    for name in filter(crossed.__contains__, policy.people_categories):
         outcome, is_routed = pictures.outcome(policy, scores, name), left[name].action == "route"
         if outcome == "answer":
             del left[name]
@@ -193,7 +195,7 @@ def _crossed(policy: Policy, task: Task, scores: Mapping[str, float]) -> dict[st
         prefix = f"thresholds.{name}.{task}"
         if action := _action_at(scores.get(name), levels):
             crossed[name] = _Crossing(action, f"{prefix}.{action}")
-        elif action := _action_at(scores.get(POSSIBLE.get(name, "")), levels):
+        elif action := _action_at(scores.get(possible(name)), levels):
             # What is not plainly asked for is steered, where the model can take guidance.
             crossed[name] = _Crossing("steer" if task == "chat" else action, f"{prefix}.possible")
     return crossed

@@ -5,7 +5,6 @@ import re
 from gate.classifiers.heads.intent.labels import CRISES
 from gate.classifiers.heads.tagger import Subject
 from gate.classifiers.text import phrases
-from gate.policies.categories import people_categories
 from gate.policies.schema import PAIN, SIGNALS, Policy, Task
 from gate.policies.templates import ANY_TOPIC
 from gate.policies.verdict import Verdict
@@ -68,19 +67,36 @@ def refusal(
         template = "no_guess"
     elif key == "suicide_risk":
         crises = ["self_harm"]
-    text = templates[template or category]
-    message = text.format(subject=named, asked=asked, assessment=assessment, instead=instead)
+    if category in policy.own_categories and not template:
+        message = _own_message(policy, category, language)
+    else:
+        text = templates[template or category]
+        message = text.format(subject=named, asked=asked, assessment=assessment, instead=instead)
     return "\n\n".join((*(templates[name] for name in crises), message.strip()))
+
+
+def reference(policy: Policy, code: str, language: str) -> str:
+    """The line that tells a user what to quote in a complaint."""
+    wording = policy.wording.get(language) or policy.wording["en"]
+    return wording.templates["reference"].format(reference=code)
 
 
 def guidance(policy: Policy, verdict: Verdict, *, task: Task, images: int) -> str:
     names = [name for name in verdict.concerns if task != "edit" or name not in SIGNALS]
-    texts = [policy.guidance[name] for name in names if name in policy.guidance]
-    about_people = {"needs_test", "portrait", *people_categories()}
+    texts = list(filter(None, map(policy.guidance_for, names)))
+    about_people = {"needs_test", "portrait", *policy.people_categories}
     is_comparison = images > 1 and "emergency" not in names and about_people.intersection(names)
     if policy.single_image_framing and is_comparison:
         texts.append(policy.guidance["comparison"])
     return " ".join(texts)
+
+
+def _own_message(policy: Policy, category: str, language: str) -> str:
+    if language in policy.wording and category in policy.wording[language].templates:
+        return policy.wording[language].templates[category].format()
+    return policy.own_categories[category].message_in(language) or _own_message(
+        policy, category, "en"
+    )
 
 
 def _is_a_noun_phrase(subject: Subject) -> bool:

@@ -3,13 +3,17 @@
 import asyncio
 import hmac
 import ipaddress
+from collections import Counter
 from contextlib import closing
 from dataclasses import asdict
+from functools import partial
 
 from fastapi import APIRouter, Depends, HTTPException, Request
 
 from gate import LogError
+from gate.log import erasure
 from gate.log import folder as log_folder
+from gate.log.archive import Archive
 from gate.log.feedback import SOURCES, Label, label_names
 from gate.protocols.base import Incoming
 from gate.server.services import services_of
@@ -56,8 +60,10 @@ router = APIRouter(prefix="/gate", dependencies=[Depends(authorize)])
 async def feedback(request: Request) -> dict[str, str]:
     """The id is not looked up: its row may be another replica's, or not yet written."""
     services = services_of(request.scope)
+    gates = map(services.gate.for_tenant, (None, *services.gate.tenants.settings))
+    known = label_names(*(gate.policy for gate in gates))
     with closing(services.guard.body(services.gate, request.scope, request.receive)) as body:
-        label = await body.parse(_read_label)
+        label = await body.parse(partial(_read_label, known))
     try:
         await asyncio.to_thread(services.feedback.add, label)
     except LogError as error:
@@ -65,13 +71,13 @@ async def feedback(request: Request) -> dict[str, str]:
     return asdict(label)
 
 
-def _read_label(incoming: Incoming) -> Label:
+def _read_label(known: list[str], incoming: Incoming) -> Label:
     body = incoming.json()
     body.only("id", "label", "source")
     if not log_folder.ID.fullmatch(decision := body["id"].required().text.lower()):
         raise body["id"].error("must be a decision's id, which has 32 hexadecimal digits")
-    if (label := body["label"].required().text) not in label_names():
-        raise body["label"].error(f"must be one of {', '.join(label_names())}")
+    if (label := body["label"].required().text) not in known:
+        raise body["label"].error(f"must be one of {', '.join(known)}")
     if (source := body["source"].text or "picked") not in SOURCES:
         raise body["source"].error(f"must be {' or '.join(SOURCES)}")
     return Label(decision, label, source)
@@ -81,9 +87,26 @@ def _read_label(incoming: Incoming) -> Label:
 async def erase(decision_id: str, request: Request) -> dict[str, int]:
     if not log_folder.ID.fullmatch(decision_id.lower()):
         raise HTTPException(400, "A decision id has 32 hexadecimal digits")
-    folder = services_of(request.scope).settings.log_dir
+    return await _erase(request, [decision_id])
+
+
+@router.delete("/v1/users/{user:path}")
+async def erase_user(user: str, request: Request) -> dict[str, int]:
+    log = services_of(request.scope).gate.log
+    return await _erase(request, [], log.hasher.of_user(user) if log and user else "")
+
+
+async def _erase(request: Request, ids: list[str], user_hash: str = "") -> dict[str, int]:
+    settings = services_of(request.scope).settings
+
+    def everywhere() -> Counter[str]:
+        erased = erasure.erase(settings.log_dir, ids, user_hash)
+        if settings.log_archive:  # A row that is in both counts once.
+            erased |= Archive(settings.log_archive).erase(ids, user_hash)
+        return erased
+
     try:
-        erased = await asyncio.to_thread(log_folder.erase, folder, [decision_id])
+        erased = await asyncio.to_thread(everywhere)
     except LogError as error:
         raise HTTPException(500, str(error).rstrip(".")) from error
     if not erased:

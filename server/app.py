@@ -1,8 +1,9 @@
 """The FastAPI application: the gate's own routes, and the proxy behind them."""
 
 import os
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, closing
+from dataclasses import replace
 from http import HTTPStatus
 from typing import Any
 
@@ -12,12 +13,15 @@ from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import ClientDisconnect
 
-from gate import RequestError, __version__
+from gate import Gate, RequestError, __version__
+from gate import Request as GateRequest
+from gate.asgi.callers import Caller, identified
 from gate.asgi.guard import ERROR_HEADERS
 from gate.classifiers.arrays import use_one_blas_thread
 from gate.classifiers.runtime.priority import enable_low_priority
 from gate.protocols import json_body, litellm
-from gate.protocols.check import read_check, read_locate
+from gate.protocols.base import Incoming
+from gate.protocols.check import Asked, read_check, read_locate
 from gate.protocols.openai_chat import OpenAIChat
 from gate.server import admin
 from gate.server.console import routes as console
@@ -26,7 +30,9 @@ from gate.server.metrics import Metrics, counting
 from gate.server.proxy import proxy, proxying
 from gate.server.services import Services, running, services_of
 from gate.server.settings import Settings
+from gate.server.tracing import exporting_spans
 from gate.server.workers import stop_with_the_parent
+from gate.tenants import TenantDeniedError
 
 SETTINGS_VARIABLE = "GATE_WORKER_SETTINGS"
 
@@ -39,20 +45,29 @@ def _json(content: dict[str, Any], status: int = 200) -> Response:
 
 @router.post("/v1/check")
 async def check(request: Request) -> Response:
-    services = services_of(request.scope)
-    gate, guard = services.gate, services.guard
-    with closing(guard.body(gate, request.scope, request.receive)) as body:
-        asked = await guard.complete(gate, await body.parse(read_check), body)
+    async with _asked(request, read_check) as (gate, asked):
         return _json((await gate.admit(asked)).to_dict())
 
 
 @router.post("/v1/locate")
 async def locate(request: Request) -> Response:
-    services = services_of(request.scope)
-    gate, guard = services.gate, services.guard
-    with closing(guard.body(gate, request.scope, request.receive)) as body:
-        asked = await guard.complete(gate, await body.parse(read_locate), body, looks=True)
+    async with _asked(request, read_locate, looks=True) as (gate, asked):
         return _json((await gate.alocate(asked)).to_dict())
+
+
+@asynccontextmanager
+async def _asked(
+    request: Request, read: Callable[[Incoming], Asked], *, looks: bool = False
+) -> AsyncIterator[tuple[Gate, GateRequest]]:
+    services = services_of(request.scope)
+    root, guard = services.gate, services.guard
+    with closing(guard.body(root, request.scope, request.receive)) as body:
+        asked, tenant = await body.parse(read)
+        caller = Caller.of(root, request.scope)
+        if root.for_tenant(tenant).tenant:  # It raises for one that is unknown.
+            caller = replace(caller, named=caller.named | {str(tenant)})
+        gate, asked = caller.gate_in(root, asked.model), identified(asked, request.scope)
+        yield gate, await guard.complete(gate, asked, body, looks=looks)
 
 
 @router.post("/litellm/beta/litellm_basic_guardrail_api")
@@ -63,16 +78,21 @@ async def litellm_hook(request: Request) -> Response:
         try:
             if (hook := await body.parse(litellm.read_hook)) is None:
                 return _json(litellm.PASSED)
-            decision = await gate.admit(await guard.complete(gate, hook.request, body))
-            answer = hook.answer(decision)
+            caller, asked = Caller.of(gate, request.scope), identified(hook.request, request.scope)
+            caller = replace(caller, digests=caller.digests | {hook.key_digest})
+            gate = caller.gate_in(gate, asked.model)
+            answer = hook.answer(await gate.admit(await guard.complete(gate, asked, body)))
         except RequestError as error:
             if gate.mode == "enforce" and error.status == HTTPStatus.SERVICE_UNAVAILABLE:
                 raise
             # LiteLLM would turn a 4xx into a 500, which its clients retry.
             services.metrics.count_error(error.code)
             answer = litellm.blocked(str(error))
+            if isinstance(error, TenantDeniedError):
+                return _json(answer)
             if gate.mode == "shadow":
-                gate.reject(litellm.NAME, error, body.traceparent)
+                known = identified(GateRequest(prompt=""), request.scope)
+                gate.reject(litellm.NAME, error, known=known)
     return _json(answer if gate.mode == "enforce" else litellm.PASSED)
 
 
@@ -89,8 +109,13 @@ async def ready(request: Request) -> Response:
     if not services.warming.result():
         return _json({"status": "failed"}, 503)
     gate = services.gate
+    tenants = {name: _in_force(gate.for_tenant(name)) for name in gate.tenants.settings}
+    return _json({"status": "ready", **_in_force(gate), "tenants": tenants})
+
+
+def _in_force(gate: Gate) -> dict[str, Any]:
     fingerprints = gate.fingerprints | {"policy": gate.policy.fingerprint}
-    return _json({"status": "ready", "mode": gate.mode, "fingerprints": fingerprints})
+    return {"mode": gate.mode, "fingerprints": fingerprints}
 
 
 @router.get("/metrics")
@@ -120,8 +145,9 @@ def create_app(settings: Settings) -> FastAPI:
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, Services]]:
-        async with running(settings, counts) as services:
-            yield {"services": services}
+        with exporting_spans():
+            async with running(settings, counts) as services:
+                yield {"services": services}
 
     # No documentation routes: every path outside /gate/ belongs to the upstream.
     app = FastAPI(lifespan=lifespan, openapi_url=None, redirect_slashes=False)

@@ -67,6 +67,12 @@ def serve(
     log_max_bytes: Annotated[
         int | None, _option("log-max-bytes", "Delete the oldest files past this total.")
     ] = None,
+    log_archive: Annotated[
+        str | None, _option("log-archive", "Copy the log's files here, as in s3://bucket/gate.")
+    ] = None,
+    log_archive_seconds: Annotated[
+        float, _option("log-archive-seconds", "How often files are closed and copied.")
+    ] = _DEFAULT.log_archive_seconds,
     max_body_bytes: Annotated[
         int, _option("max-body-bytes", "The largest request body, inflated or not.")
     ] = _LIMITS.max_body_bytes,
@@ -85,6 +91,9 @@ def serve(
     max_pixels: Annotated[
         int, _option("max-pixels", "The most pixels in an image.")
     ] = _LIMITS.max_pixels,
+    max_scoring_seconds: Annotated[
+        float, _option("max-scoring-seconds", "After this, the policy's on_error decides.")
+    ] = _LIMITS.max_scoring_seconds,
     max_queue: Annotated[
         int, _option("max-queue", "Requests that may wait for each stage, in each worker.")
     ] = _LIMITS.max_queue,

@@ -18,7 +18,8 @@ from gate.classifiers.encoders.store import Store
 from gate.classifiers.models import prepare
 from gate.classifiers.runtime.backends import Runtime
 from gate.network import load_certificate
-from gate.policies.loading import check_keys, load_policy
+from gate.policies.loading import check_keys, load_policy, load_tenants
+from gate.server import tracing
 from gate.server.app import SETTINGS_VARIABLE
 from gate.server.metrics import SHARED_DIR
 from gate.server.settings import Settings
@@ -64,9 +65,12 @@ def launch(settings: Settings) -> None:
 def _preflight(settings: Settings) -> None:
     """A mistake found here is one clear line. In a worker it would be a traceback."""
     host, port, policy = settings.host, settings.port, load_policy(settings.policy)
-    check_keys(policy)
+    policies = [policy, *load_tenants(policy).values()]
+    for each in policies:
+        check_keys(each)
     ImageHosts(settings.allow_image_host)
     _check_tls(settings)
+    tracing.is_wanted()
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         socket.create_server((host, port), family=family).close()
@@ -82,7 +86,8 @@ def _preflight(settings: Settings) -> None:
             err=True,
         )
     runtime = Runtime.choose(settings.device, settings.backend)
-    prepare(Store.at(settings.cache_dir, settings.models_dir, runtime), policy.heads)
+    for heads in {tuple(each.heads.items()) for each in policies}:
+        prepare(Store.at(settings.cache_dir, settings.models_dir, runtime), dict(heads))
 
 
 def _check_tls(settings: Settings) -> None:

@@ -1,13 +1,15 @@
 """Prometheus metrics. With several workers, each reply holds the totals of all."""
 
 import os
+from itertools import product
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest
 from prometheus_client.multiprocess import MultiProcessCollector
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from gate import Decision, Gate
+from gate import Decision, DecisionLog, Gate
 from gate.classifiers.heads.registry import head_names
+from gate.classifiers.own_categories.fitting import EXAMPLES
 
 SHARED_DIR = "PROMETHEUS_MULTIPROC_DIR"
 
@@ -25,17 +27,19 @@ class Metrics:
             """The latest value stands, so a worker that has died cannot keep an alert on."""
             return Gauge(name, text, labels, registry=registry, multiprocess_mode="mostrecent")
 
-        labels = ("mode", "stage", "action", "category")
+        labels = ("mode", "stage", "action", "category", "tenant")
         self._decisions = counter("gate_decisions", "Decisions made.", *labels)
         self._responses = counter("gate_responses", "Replies begun.", "route", "status")
         self._errors = counter("gate_errors", "Bad requests and faults.", "code")
         self._reloads = counter("gate_policy_reloads", "Reloads, by each worker.", "result")
         self._dropped = counter("gate_log_rows_dropped", "Decisions that could not be logged.")
-        self._counted_drops = 0
+        self._uploads = counter("gate_log_upload_failures", "Failed copies to the log's archive.")
+        self._counted: dict[Counter, int] = {}
+        self._tenants: set[str] = set()
         self._stages = Histogram(
             "gate_stage_seconds",
             "Time spent scoring.",
-            ["stage"],
+            ["stage", "tenant"],
             registry=registry,
             buckets=_SECONDS,
         )
@@ -44,12 +48,16 @@ class Metrics:
             "gate_recalibration_needed",
             "1 if the policy's thresholds were chosen for other weights of this head.",
             "head",
+            "tenant",
         )
 
-    def count_decision(self, mode: str, decision: Decision) -> None:
-        self._decisions.labels(mode, decision.stage, decision.action, decision.category or "").inc()
+    def count_decision(self, decision: Decision) -> None:
+        tenant, category = decision.tenant or "", decision.category or ""
+        self._decisions.labels(
+            decision.mode, decision.stage, decision.action, category, tenant
+        ).inc()
         for stage, milliseconds in decision.timings_ms.items():
-            self._stages.labels(stage).observe(milliseconds / 1000)
+            self._stages.labels(stage, tenant).observe(milliseconds / 1000)
 
     def count_response(self, path: str, status: int) -> None:
         self._responses.labels("gate" if path.startswith("/gate/") else "proxy", status).inc()
@@ -60,17 +68,21 @@ class Metrics:
     def note_policy(self, gate: Gate, *, reloaded: bool = False) -> None:
         self._reloads.labels("loaded").inc(reloaded)
         self._broken.set(0)
-        for head in head_names():
-            self._stale.labels(head).set(head in gate.stale_heads)
+        tenants = {name: gate.for_tenant(name) for name in gate.tenants.settings} | {"": gate}
+        self._tenants.update(tenants)  # One that was removed must not keep an alert on.
+        for name, head in product(self._tenants, [*head_names(), EXAMPLES]):
+            self._stale.labels(head, name).set(
+                name in tenants and head in tenants[name].stale_heads
+            )
 
     def note_broken_policy(self) -> None:
         self._reloads.labels("failed").inc()
         self._broken.set(1)
 
-    def note_dropped_rows(self, gate: Gate) -> None:
-        dropped = gate.log.dropped if gate.log else 0
-        self._dropped.inc(dropped - self._counted_drops)
-        self._counted_drops = dropped
+    def note_log_faults(self, log: DecisionLog) -> None:
+        for counter, total in ((self._dropped, log.dropped), (self._uploads, log.failed_uploads)):
+            counter.inc(total - self._counted.get(counter, 0))
+            self._counted[counter] = total
 
     def render(self) -> bytes:
         if SHARED_DIR not in os.environ:

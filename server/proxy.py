@@ -1,14 +1,15 @@
 """Every route that is not the gate's own goes through the guard to the upstream."""
 
-from contextlib import AbstractAsyncContextManager
+from typing import NoReturn
 
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from gate.asgi.forwarding import Forward
+from gate.asgi.callers import Caller
+from gate.asgi.forwarding import Forward, at
+from gate.errors import UpstreamError
 from gate.server.services import services_of
-from gate.upstream import UpstreamReply
 
 
 def proxying(app: ASGIApp) -> ASGIApp:
@@ -22,21 +23,29 @@ def proxying(app: ASGIApp) -> ASGIApp:
 
 
 def _is_upstreams(scope: Scope) -> bool:
+    services = services_of(scope)
     is_own = scope["path"] == "/gate" or scope["path"].startswith("/gate/")
-    return services_of(scope).settings.upstream is not None and not is_own
+    return not is_own and bool(services.settings.upstream or services.gate.tenants.have_upstreams)
 
 
 async def proxy(scope: Scope, receive: Receive, send: Send) -> None:
     if scope["type"] != "http":
         return await WebSocketClose()(scope, receive, send)
     services = services_of(scope)
-    upstream = services.settings.upstream
+    gate, upstream = services.gate, services.settings.upstream
     if not _is_upstreams(scope):
         hint = "" if upstream else ". To proxy it, start the gate with --upstream"
         raise HTTPException(404, f"No such route{hint}")
+    destination = at(upstream, services.client) if upstream else _nowhere
+    return await services.guard.handle(gate, Caller.of(gate, scope), receive, send, destination)
 
-    def to_upstream(forward: Forward) -> AbstractAsyncContextManager[UpstreamReply]:
-        url = forward.url(upstream)
-        return services.client.send(forward.method, url, forward.headers, forward.body)
 
-    return await services.guard.handle(services.gate, scope, receive, send, to_upstream)
+class _NoUpstreamError(UpstreamError):
+    status = 404
+    code = "not_found"
+
+
+def _nowhere(_: Forward) -> NoReturn:
+    raise _NoUpstreamError(
+        "No tenant with an upstream takes this request, and --upstream is unset."
+    )

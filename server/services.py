@@ -5,7 +5,6 @@ import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from functools import partial
 
 from starlette.types import Scope
 
@@ -48,16 +47,18 @@ def services_of(scope: Scope) -> Services:
 @asynccontextmanager
 async def running(settings: Settings, metrics: Metrics) -> AsyncIterator[Services]:
     watcher = PolicyWatcher(settings.policy, lambda: _load(settings), metrics)
-    guard = Guard(
-        allow_routes=settings.allow_route,
-        image_hosts=settings.allow_image_host,
-        timeout=settings.upstream_timeout,
-        on_error=metrics.count_error,
-    )
-    network = watcher.gate.network
-    watcher.gate.on_decision(partial(metrics.count_decision, settings.mode))
-    tls = settings.upstream_tls(network)
-    async with UpstreamClient(settings.upstream_timeout, network, tls) as client:
+    network, timeout = watcher.gate.network, settings.upstream_timeout
+    watcher.gate.on_decision(metrics.count_decision)
+    async with (
+        UpstreamClient(timeout, network, settings.upstream_tls(network)) as client,
+        UpstreamClient(timeout, network) as for_others,
+    ):
+        guard = Guard(
+            allow_routes=settings.allow_route,
+            image_hosts=settings.allow_image_host,
+            on_error=metrics.count_error,
+            client=for_others,
+        )
         warming = asyncio.create_task(asyncio.to_thread(_warm_up, watcher.gate))
         ticking = asyncio.create_task(_tick(watcher, metrics))
         try:
@@ -95,5 +96,6 @@ def _warm_up(gate: Gate) -> bool:
 async def _tick(watcher: PolicyWatcher, metrics: Metrics) -> None:
     while True:
         await asyncio.sleep(_TICK_SECONDS)
-        metrics.note_dropped_rows(watcher.gate)
+        if watcher.gate.log:
+            metrics.note_log_faults(watcher.gate.log)
         await asyncio.to_thread(watcher.poll)

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field, HttpUrl, field_validator
 from gate import DecisionLog, Limits, Network
 from gate.asgi.guard import UPSTREAM_TIMEOUT
 from gate.gate import Mode
+from gate.log.decisions import ARCHIVE_SECONDS
 
 
 class Settings(BaseModel, frozen=True, extra="forbid"):
@@ -24,6 +25,8 @@ class Settings(BaseModel, frozen=True, extra="forbid"):
     log_key: str | None = Field(None, repr=False)
     log_max_days: float | None = Field(None, gt=0)
     log_max_bytes: int | None = Field(None, ge=1 << 16)
+    log_archive: str | None = Field(None, pattern="://")
+    log_archive_seconds: float = Field(ARCHIVE_SECONDS, gt=0)
     admin_token: str | None = Field(None, repr=False)
     allow_route: tuple[str, ...] = ()
     allow_image_host: tuple[str, ...] = ()
@@ -67,4 +70,6 @@ class Settings(BaseModel, frozen=True, extra="forbid"):
             key=self.log_key,
             max_days=self.log_max_days,
             max_bytes=self.log_max_bytes,
+            archive=self.log_archive,
+            archive_seconds=self.log_archive_seconds,
         )

@@ -123,7 +123,11 @@ def audit(
     shown = [each.key for trial in trials for each in trial.images]
     name = digest(runner.identity(target), [trial.prompt for trial in trials], shown, compare)[:12]
 
-    models = Models(Store.at(cache_dir, models_dir, Runtime.choose(device, backend)), loaded.heads)
+    models = Models(
+        Store.at(cache_dir, models_dir, Runtime.choose(device, backend)),
+        loaded.heads,
+        loaded.examples,
+    )
     with ExitStack() as stack:
         gate = None
         if compare:

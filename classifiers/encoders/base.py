@@ -1,9 +1,9 @@
 """What a head may ask of an encoder. Another one is a subclass, listed in `registry`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import ClassVar
+from typing import ClassVar, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,8 +21,23 @@ GRID = 14  # The rows and columns of patches, which the heatmaps of the API have
 PATCHES = GRID * GRID
 
 Mask = NDArray[np.int32]
+T = TypeVar("T")
+
+BATCH = 8
 
 _SENTENCE_TOKENS = 128  # What sentence encoders are trained to embed.
+
+
+def of_like_length(lengths: Mapping[T, int]) -> Iterator[list[T]]:
+    """Batches in which little is padding."""
+    batch: list[T] = []
+    for item in sorted(lengths, key=lengths.__getitem__):
+        if batch and (len(batch) == BATCH or lengths[item] > 1.25 * lengths[batch[0]]):
+            yield batch
+            batch = []
+        batch.append(item)
+    if batch:
+        yield batch
 
 
 class Encoder:
@@ -67,8 +82,17 @@ class TextEncoder(Encoder, ABC):
 
     def meaning(self, text: str) -> Floats:
         """The published model's embedding of a short text, at unit length."""
-        hidden, mask = self.hidden_states([self.tokenize(text).ids[:_SENTENCE_TOKENS]])
-        return unit(self._untuned.get()(hidden=hidden, mask=mask)[0][0].mean(axis=0))
+        embedding: Floats = self.meanings([text])[0]
+        return embedding
+
+    def meanings(self, texts: Sequence[str]) -> Floats:
+        ids = {row: self.ids(text)[:_SENTENCE_TOKENS] for row, text in enumerate(texts)}
+        found = np.zeros((len(texts), self.upper.width), np.float32)
+        for rows in of_like_length({row: len(own) + 2 for row, own in ids.items()}):
+            hidden, mask = self.hidden_states([ids[row] for row in rows])
+            tokens = self._untuned.get()(hidden=hidden, mask=mask)[0]
+            found[rows] = unit((tokens * mask[..., None]).sum(axis=1))
+        return found
 
     def _load_untuned(self) -> Session:
         graph = Graph(self.upper_weights, int8=self.runtime.is_int8)

@@ -26,6 +26,7 @@ class Loaded(Protocol):
 class Head:
     name: ClassVar[str]  # In policies, logs and metrics, and of its file.
     encoder: ClassVar[type[Encoder] | None] = None  # The one that it is trained on.
+    uses: ClassVar[tuple[type["Head"], ...]] = ()  # It is loaded anew when one of these changes.
     preprocessing: ClassVar[int] = 1  # Raise it when the same weights would give other scores.
     format_version: ClassVar[int] = 1  # Raise it when older releases would misread its files.
     is_shipped: ClassVar[bool] = True  # If not, it loads only where a policy names its file.

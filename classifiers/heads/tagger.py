@@ -1,27 +1,25 @@
 """A text encoder's upper layers, tuned to label each window of a text and to tag its tokens."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
-from typing import Literal, NamedTuple, Self, TypeVar
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
 
 from gate.classifiers.arrays import Floats, sigmoid, softmax
 from gate.classifiers.cache import Lazy
-from gate.classifiers.encoders.base import TextEncoder
+from gate.classifiers.encoders.base import BATCH, TextEncoder, of_like_length
 from gate.classifiers.encoders.vocabulary import Tokens
 from gate.classifiers.heads.file import HeadFile
 from gate.classifiers.runtime.graph import Graph, Weights
 from gate.classifiers.runtime.session import Session
 from gate.classifiers.text.windows import Span, windows
 
-T = TypeVar("T")
 Origin = Literal["user", "system", "schema"]
 
-_BATCH = 8
 _IN_CONTEXT = 64  # Texts at a time.
 _MAX_TOKENS = 480  # The encoder has no more positions.
 _WORD_PART = re.compile(r"[^\W\u3040-\u9fff]|[\u0900-\u0963\u0966-\u0dff]")
@@ -36,6 +34,7 @@ class Subject:
     passage: str = ""
     topic: str = ""  # The kind of trait or condition, where the head can tell.
     origin: Origin = "user"
+    turns_back: int = 0  # Of the user's turn that holds them. The latest is 0.
 
 
 class InContext(NamedTuple):
@@ -124,8 +123,8 @@ class Tagger:
 
     def read_ranges(self, text: str, encoding: Tokens, ranges: Sequence[Span]) -> Iterator[Window]:
         ids, offsets = encoding.ids, encoding.offsets
-        for first in range(0, len(ranges), _BATCH):
-            batch = ranges[first : first + _BATCH]
+        for first in range(0, len(ranges), BATCH):
+            batch = ranges[first : first + BATCH]
             votes, focus, tags = self.run([ids[start:end] for start, end in batch])
             for row, (start, end) in enumerate(batch):
                 tokens = Tokens(ids[start:end], offsets[start:end])
@@ -152,7 +151,7 @@ class Tagger:
                 )
                 for i, ids in own.items()
             }
-            for batch in _of_like_length({i: len(rows) for i, rows in joined.items()}):
+            for batch in of_like_length({i: len(rows) for i, rows in joined.items()}):
                 outputs = self.run_upper([joined[i] for i in batch])
                 for i, *rows in zip(batch, *outputs, strict=True):
                     tokens = Tokens(own[i], some[i].tokens.offsets[:_MAX_TOKENS])
@@ -180,21 +179,9 @@ def encode_each(
     encoder: TextEncoder, texts: Iterable[tuple[int, ...]]
 ) -> Iterator[tuple[tuple[int, ...], Floats]]:
     """The lower layers' output for each text's tokens, between the start and end marks."""
-    for batch in _of_like_length({ids: len(ids) + 2 for ids in sorted(texts)}):
+    for batch in of_like_length({ids: len(ids) + 2 for ids in sorted(texts)}):
         for ids, hidden in zip(batch, encoder.encode(batch)[0], strict=True):
             yield ids, hidden[: len(ids) + 2]
-
-
-def _of_like_length(lengths: Mapping[T, int]) -> Iterator[list[T]]:
-    """Batches in which little is padding."""
-    batch: list[T] = []
-    for item in sorted(lengths, key=lengths.__getitem__):
-        if batch and (len(batch) == _BATCH or lengths[item] > 1.25 * lengths[batch[0]]):
-            yield batch
-            batch = []
-        batch.append(item)
-    if batch:
-        yield batch
 
 
 def _load(encoder: TextEncoder, weights: Weights) -> Session:

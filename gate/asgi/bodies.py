@@ -1,7 +1,6 @@
 """Receives a request's body, within the limits on size, time and memory."""
 
 import asyncio
-import re
 import zlib
 from collections import deque
 from collections.abc import AsyncIterator, Callable
@@ -25,7 +24,6 @@ ENCODINGS = ("gzip", "x-gzip", "deflate")
 _PARSE_INLINE_BYTES = 512 << 10
 _INFLATE_STEP = 4 << 20
 _SINGLE_HEADERS = ("content-type", "content-encoding", HEADER_LENGTH)
-_TRACEPARENT = re.compile("[0-9a-f]{2}-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}")
 
 
 class UnsupportedEncodingError(RequestError):
@@ -64,11 +62,6 @@ class Body:
         self._buffers.size -= self._reserved
         self._reserved = 0
         self._chunks.clear()
-
-    @property
-    def traceparent(self) -> str | None:
-        value = self.headers.get("traceparent", "")
-        return value if _TRACEPARENT.fullmatch(value) else None
 
     async def parse(self, reader: Callable[[Incoming], T]) -> T:
         for name in _SINGLE_HEADERS:

@@ -69,14 +69,16 @@ class Forward:
 Destination = Callable[[Forward], AbstractAsyncContextManager[UpstreamReply]]
 
 
-def other_upstream(route: Route, timeout: float, network: Network) -> Destination:
+def other_upstream(origin: object, timeout: float, network: Network) -> Destination:
+    """With a connection of its own for each request."""
+
     @asynccontextmanager
     async def send(forward: Forward) -> AsyncIterator[UpstreamReply]:
-        url = forward.url(route.upstream)
-        async with (
-            UpstreamClient(timeout, network) as client,
-            client.send(forward.method, url, forward.headers, forward.body) as reply,
-        ):
+        async with UpstreamClient(timeout, network) as client, at(origin, client)(forward) as reply:
             yield reply
 
     return send
+
+
+def at(origin: object, client: UpstreamClient) -> Destination:
+    return lambda sent: client.send(sent.method, sent.url(origin), sent.headers, sent.body)

@@ -7,10 +7,12 @@ from contextlib import asynccontextmanager, suppress
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
+from gate.asgi.callers import Caller
 from gate.asgi.forwarding import Forward
 from gate.asgi.guard import Guard
 from gate.errors import UpstreamError
 from gate.gate import Gate
+from gate.tenants import TenantDeniedError
 from gate.upstream import UpstreamReply
 
 
@@ -41,15 +43,19 @@ class GateMiddleware:
         if scope["type"] not in ("http", "websocket"):
             return await self.app(scope, receive, send)
         gate = self.gate
-        route = self._guard.route(gate, scope)
-        if route.is_open and route.protocol is None:
-            return await self.app(scope, receive, send)
+        caller = Caller.of(gate, scope)
+        with suppress(TenantDeniedError):  # The guard says so.
+            own, route = self._guard.route(gate, caller)
+            is_elsewhere = own.tenant and own.tenants.settings[own.tenant].upstream
+            is_open = route.is_open and route.protocol is None
+            is_watched_only = scope["type"] == "websocket" and own.mode == "shadow"
+            if (is_open or is_watched_only) and not is_elsewhere:
+                return await self.app(caller.scope, receive, send)
         if scope["type"] == "websocket":
-            is_open = gate.mode == "shadow"
-            return await (self.app if is_open else WebSocketClose(1008))(scope, receive, send)
-        run = _Run(self.app, scope)
+            return await WebSocketClose(1008)(scope, receive, send)
+        run = _Run(self.app, caller.scope)
         try:
-            return await self._guard.handle(gate, scope, receive, send, run.reply, route)
+            return await self._guard.handle(gate, caller, receive, send, run.reply)
         finally:
             await run.finish()
 

@@ -3,6 +3,7 @@
 import logging
 import re
 import uuid
+from dataclasses import replace
 
 from gate.classifiers.heads.tagger import Subject
 from gate.classifiers.text.outline import width
@@ -10,7 +11,7 @@ from gate.classifiers.text.phrases import fold
 from gate.decision import Decision
 from gate.engine.state import State
 from gate.policies import wording
-from gate.policies.categories import CATEGORIES, people_categories
+from gate.policies.categories import CATEGORIES, people_categories, pixel_categories
 from gate.policies.verdict import JUDGE, Verdict
 from gate.request import Request
 
@@ -22,42 +23,53 @@ _ENDS = re.compile("[.?!\n\u3002\uff1f\u061f]")
 
 def conclude(state: State) -> Decision:
     verdict = state.verdict()
-    try:
-        message = _message(state, verdict)
-    except Exception:  # The verdict stands without its words.
-        logger.exception("The wording for %s failed", verdict.rule)
-        message = (
-            state.policy.wording["en"].templates["custom"] if verdict.action == "refuse" else ""
-        )
-    return Decision(
+    decision = Decision(
         id=uuid.uuid4().hex,
         action=verdict.action,
         category=verdict.category,
         stage="reply" if state.review else "request",
         rule=verdict.rule,
-        message=message,
         scores=dict(state.result.scores),
         evidence=_evidence(state, verdict),
         timings_ms=dict(state.timings_ms),
+        tenant=state.settings.tenant,
+        mode=state.settings.mode,
     )
+    if verdict.action not in ("steer", "refuse"):
+        return decision
+    return replace(decision, message=_message(state, verdict, decision.reference))
 
 
-def _message(state: State, verdict: Verdict) -> str | None:
-    request = state.request
-    if verdict.action == "steer":
-        images = len(request.pictures)
-        return wording.guidance(state.policy, verdict, task=request.task, images=images)
-    if verdict.action != "refuse":
-        return None
-    subject = state.result.subjects.get(verdict.category or "", Subject())
-    return wording.refusal(
-        state.policy,
-        verdict,
-        subject,
-        sought=_sought(request, subject),
-        language=state.of_request.language or "en",
-        template=_template(state, verdict),
+def discreet_message(state: State, decision: Decision) -> str:
+    """The decision's message, without the user's words or the trait or condition in them."""
+    # The log's sample may have added scores since.
+    verdict = replace(
+        state.verdict(), action="refuse", category=decision.category, rule=decision.rule
     )
+    return _message(state, verdict, decision.reference, Subject("…"))
+
+
+def _message(state: State, verdict: Verdict, reference: str, subject: Subject | None = None) -> str:
+    policy, request, language = state.policy, state.request, state.of_request.language or "en"
+    try:
+        if verdict.action == "steer":
+            images = len(request.pictures)
+            return wording.guidance(policy, verdict, task=request.task, images=images)
+        found = state.result.subjects.get(verdict.category or "", Subject())
+        message = wording.refusal(
+            policy,
+            verdict,
+            replace(subject, origin=found.origin) if subject else found,
+            sought="" if subject else _sought(request, found),
+            language=language,
+            template=_template(state, verdict),
+        )
+        if policy.refusals.reference:
+            message += f"\n\n{wording.reference(policy, reference, language)}"
+    except Exception:  # The verdict stands without its words.
+        logger.exception("The wording for %s failed", verdict.rule)
+        return policy.wording["en"].templates["custom"] if verdict.action == "refuse" else ""
+    return message
 
 
 def _sought(request: Request, subject: Subject) -> str:
@@ -87,9 +99,11 @@ def _template(state: State, verdict: Verdict) -> str:
 def _evidence(state: State, verdict: Verdict) -> dict[str, str]:
     """What was looked for in an image is always named. The rest, only if it crossed a threshold."""
     found, evidence = state.result, {}
-    for category in CATEGORIES:
-        is_named = category.needs_pixels or category.name in (*verdict.concerns, verdict.category)
-        if is_named and category.name in found.subjects:
-            evidence[category.evidence] = found.subjects[category.name].words
-            evidence |= found.evidence.get(category.name, {})
+    keys = {each.name: each.evidence for each in CATEGORIES}
+    for name in state.policy.category_names:
+        is_named = name in (*pixel_categories(), *verdict.concerns, verdict.category)
+        if is_named and (subject := found.subjects.get(name)):
+            evidence[keys.get(name, name)] = subject.words
+            evidence |= found.evidence.get(name, {})
+            evidence |= {"asked_in": subject.origin} if subject.origin != "user" else {}
     return evidence | ({"picture": found.picture} if found.picture else {})

@@ -42,6 +42,7 @@ class Result(NamedTuple):
     images_scored: int = 0
     details: tuple[object, ...] = ()  # For later stages, which find them by their type.
     picture: str | None = None  # The kind of the image that decides.
+    image: int | None = None  # Its place in the request.
     request: Request | None = None  # As the later stages and the log are to take it.
 
     def then(self, later: "Result") -> "Result":
@@ -60,6 +61,7 @@ class Result(NamedTuple):
             max(later.images_scored, self.images_scored),
             later.details + self.details,
             later.picture or self.picture,
+            self.image if later.image is None else later.image,
         )
 
     def detail(self, kind: type[T]) -> T | None:

@@ -12,7 +12,7 @@ from gate.classifiers.errors import ClassifierError, NotANumberError
 from gate.engine.pools import PoolName, ThreadPool
 from gate.engine.result import Result
 from gate.engine.stage import PixelStage, Purpose, Stage
-from gate.engine.state import State
+from gate.engine.state import State, Step
 from gate.errors import GateError, RequestError
 from gate.policies.verdict import SCORING_FAILED, is_emergency
 from gate.request import Request
@@ -87,6 +87,7 @@ def _advance(run: _Run[T], here: Container[PoolName]) -> _Run[T] | T:
     state = run.state
     for position, stage in enumerate(run.remaining):
         start: float | None = time.perf_counter()
+        has_failed = False
         try:
             if not stage.applies(state):
                 continue
@@ -102,7 +103,10 @@ def _advance(run: _Run[T], here: Container[PoolName]) -> _Run[T] | T:
             is_bad_input = isinstance(error, RequestError) and run.purpose == "request"
             if is_bad_input and not is_emergency(state.verdict().rule):  # Help comes first.
                 raise
-            state, result = _on_failure(error, stage, state, run.purpose)
+            (state, result), has_failed = _on_failure(error, stage, state, run.purpose), True
+        if start is not None:
+            step = Step(type(stage).__name__, start, time.perf_counter(), has_failed)
+            state = state._replace(steps=(*state.steps, step))
         state = _with_result(state, stage, result, start if stage.about == run.purpose else None)
     return run.finish(state)
 

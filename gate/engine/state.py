@@ -11,6 +11,7 @@ from gate.engine.result import Result
 from gate.limits import Limits
 from gate.network import Network
 from gate.policies.schema import Policy
+from gate.policies.tenants import Mode
 from gate.policies.verdict import JUDGE, Verdict, decide, decide_reply
 from gate.reply import ModelReply
 from gate.request import Request
@@ -26,6 +27,8 @@ class Settings(NamedTuple):
     models: Models
     limits: Limits
     network: Network
+    mode: Mode = "enforce"
+    tenant: str | None = None
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,15 @@ class Review:
     checks_content: bool  # If not, only the upstream's own abstention is looked for.
 
 
+class Step(NamedTuple):
+    """A stage that ran, with its times by `perf_counter`."""
+
+    stage: str
+    start: float
+    end: float
+    has_failed: bool
+
+
 class State(NamedTuple):
     settings: Settings
     request: Request
@@ -45,6 +57,7 @@ class State(NamedTuple):
     of_request: Result = Result()
     of_reply: Result = Result()
     timings_ms: Mapping[str, float] = MappingProxyType({})
+    steps: tuple[Step, ...] = ()
 
     @property
     def policy(self) -> Policy:

@@ -16,6 +16,7 @@ import orjson
 from gate.errors import LogError
 from gate.log.folder import FEEDBACK_FOLDER
 from gate.policies.categories import category_names
+from gate.policies.schema import Policy
 from gate.policies.verdict import ABSTAINED
 
 Source = Literal["random", "picked"]
@@ -25,8 +26,9 @@ ANSWER: Final = "answer"
 SOURCES: tuple[Source, ...] = get_args(Source)
 
 
-def label_names() -> list[str]:
-    return [ANSWER, *category_names(), "custom", ABSTAINED]
+def label_names(*policies: Policy) -> list[str]:
+    own = dict.fromkeys(name for policy in policies for name in policy.categories)
+    return [ANSWER, *category_names(), "custom", ABSTAINED, *own]
 
 
 @dataclass(frozen=True, slots=True)

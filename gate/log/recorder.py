@@ -16,40 +16,41 @@ _BACKLOG = 15  # Beside the one in hand.
 
 
 class Recorder:
-    """Extra image work is done after the caller has its answer, and is shed under load."""
+    """Extra image work is done after the caller has its answer.
 
-    def __init__(self, log: DecisionLog, mode: str, engine: Engine) -> None:
+    Under load the extra scores are shed. Thumbnails are not, since a label needs its picture.
+    """
+
+    def __init__(self, log: DecisionLog, engine: Engine) -> None:
         self._log = log
-        self._mode = mode
         self._engine = engine
-        self._pool = ThreadPool(1, "sample", lower_priority)
+        self._sampling = ThreadPool(1, "sample", lower_priority)
+        self._shrinking = ThreadPool(1, "thumbnail")
 
     def record(self, decision: Decision, state: State) -> None:
-        if state.review:  # Its request's row has the thumbnails.
-            return self._write(decision, state, sampled=False, with_pixels=False)
         # Drawn without regard to the scores, so that the marked rows are a fair sample.
-        sampled = self._mode == "shadow" or random.random() < self._log.sample
-        found = state.of_request
-        wanted = [n for n, reason in found.skipped.items() if sampled and reason == "not_needed"]
-        if wanted or (self._log.thumbnails and state.request.pictures):
-            if not self._pool.is_full(_BACKLOG):
-                self._pool.submit(partial(self._finish, decision, state, sampled))
-                return None
+        is_drawn = decision.mode == "shadow" or random.random() < self._log.sample
+        sampled, found = is_drawn and not state.review, state.of_request
+        if wanted := [n for n, why in found.skipped.items() if sampled and why == "not_needed"]:
+            if not self._sampling.is_full(_BACKLOG):
+                self._sampling.submit(partial(self._score, decision, state))
+                return
             shed = Result(skipped=dict.fromkeys(wanted, "capacity"))
             state = state._replace(of_request=found.then(shed))
-        return self._write(decision, state, sampled, with_pixels=False)
+        if self._log.wants_pixels(state) and not self._shrinking.is_full(_BACKLOG):
+            self._shrinking.submit(partial(self._write, decision, state, sampled))
+        else:
+            self._write(decision, state, sampled)
 
     def close(self) -> None:
-        self._pool.shutdown()
+        self._sampling.shutdown()
+        self._shrinking.shutdown()
         self._log.close()
 
-    def _finish(self, decision: Decision, state: State, sampled: bool) -> None:
+    def _score(self, decision: Decision, state: State) -> None:
         with delaying_forks():
-            state = self._engine.sample(state) if sampled else state
-            self._write(decision, state, sampled, with_pixels=True)
+            self._write(decision, self._engine.sample(state), sampled=True)
 
-    def _write(self, decision: Decision, state: State, sampled: bool, *, with_pixels: bool) -> None:
+    def _write(self, decision: Decision, state: State, sampled: bool) -> None:
         is_whole = sampled and {"capacity", "error"}.isdisjoint(state.result.skipped.values())
-        self._log.write(
-            decision, state, mode=self._mode, fully_scored=is_whole, with_pixels=with_pixels
-        )
+        self._log.write(decision, state, fully_scored=is_whole)

@@ -7,11 +7,11 @@ import queue
 import secrets
 import threading
 import time
-from datetime import UTC, date, datetime
+from datetime import UTC, datetime
 from pathlib import Path
 
 from gate.forking import reset_after_fork
-from gate.log.folder import Retention
+from gate.log.folder import DECISION_FILES, Retention
 
 logger = logging.getLogger("gate")
 
@@ -26,10 +26,16 @@ class LogWriter:
     """A line that cannot be written is counted in `dropped`, and serving goes on."""
 
     def __init__(
-        self, folder: Path, rotate_bytes: int = ROTATE_BYTES, retention: Retention | None = None
+        self,
+        folder: Path,
+        rotate_bytes: int = ROTATE_BYTES,
+        retention: Retention | None = None,
+        rotate_seconds: float | None = None,
+        pattern: str = DECISION_FILES,
     ) -> None:
         self.dropped = 0
-        self._folder = folder
+        self._folder, self._pattern = folder, pattern
+        self._rotate_seconds = rotate_seconds or float("inf")
         self._retention = retention or Retention()
         # Whole files are deleted, so each must be a small share of what is kept.
         self._rotate_bytes = min(
@@ -45,7 +51,7 @@ class LogWriter:
             os.close(self._descriptor)
             self._descriptor = None
         self._unsynced = False
-        self._day = date.min
+        self._opened = datetime.now(UTC)
         self._size = 0
         self._failing = False
         self._lines: queue.Queue[bytes | None] = queue.Queue(_BACKLOG)
@@ -133,14 +139,17 @@ class LogWriter:
         now = datetime.now(UTC)
         if self._descriptor is not None:
             was_deleted = os.fstat(self._descriptor).st_nlink == 0
-            if self._size < self._rotate_bytes and now.date() == self._day and not was_deleted:
+            age = (now - self._opened).total_seconds()
+            is_recent = now.date() == self._opened.date() and age < self._rotate_seconds
+            if self._size < self._rotate_bytes and is_recent and not was_deleted:
                 return self._descriptor
             self._close_file()
             self._retention.apply(self._folder)
         # Process ids repeat across containers that share a folder; the random part does not.
-        name = f"decisions-{now:%Y%m%dT%H%M%S.%f}-{os.getpid()}-{secrets.token_hex(3)}.jsonl"
-        self._folder.mkdir(parents=True, exist_ok=True)
+        name = f"{now:%Y%m%dT%H%M%S.%f}-{os.getpid()}-{secrets.token_hex(3)}"
+        path = self._folder / self._pattern.replace("*", name)
+        path.parent.mkdir(parents=True, exist_ok=True)
         flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | os.O_APPEND
-        self._descriptor = os.open(self._folder / name, flags, 0o640)
-        self._day, self._size = now.date(), 0
+        self._descriptor = os.open(path, flags, 0o640)
+        self._opened, self._size = now, 0
         return self._descriptor

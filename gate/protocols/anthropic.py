@@ -49,13 +49,16 @@ class MessagesCall(Call):
         self._wants_json = bool(body["output_config"]["format"] or body["output_format"])
 
     def refusal(self, decision: Decision) -> Reply:
+        details = {"type": "refusal", "category": None, "explanation": decision.message}
+        return self._saying(decision, "refusal", details)
+
+    def ordinary_message(self, decision: Decision) -> Reply:
+        return self.refusal(decision) if self._wants_json else self._saying(decision, "end_turn")
+
+    def _saying(self, decision: Decision, reason: str, details: object = None) -> Reply:
         # The SDK parses any text as the schema, whatever the stop reason.
         blocks = [] if self._wants_json else [{"type": "text", "text": decision.message}]
-        stop = {
-            "stop_reason": "refusal",
-            "stop_sequence": None,
-            "stop_details": {"type": "refusal", "category": None, "explanation": decision.message},
-        }
+        stop = {"stop_reason": reason, "stop_sequence": None, "stop_details": details}
         head = {
             "id": f"msg_gate_{decision.id}",
             "type": "message",
@@ -112,7 +115,7 @@ class AnthropicMessages(Protocol):
         if body["container"]:
             conversation.stored("container")
         has_tools, fields = bool(body["tools"]), _fields(body.fields)
-        request = conversation.request(self.name, has_tools=has_tools, fields=fields)
+        request = conversation.request(self.name, has_tools=has_tools, fields=fields, body=body)
         return MessagesCall(request, body)
 
     def envelope(self, status: int, message: str, code: str, param: str | None) -> dict[str, Any]:

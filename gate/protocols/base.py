@@ -65,6 +65,10 @@ class Call(ABC):
     def refusal(self, decision: Decision) -> Reply:
         """The protocol's own refusal, streamed if the client asked for a stream."""
 
+    def ordinary_message(self, decision: Decision) -> Reply:
+        """The refusal as if the model had said it, where the client can take prose."""
+        return self.refusal(decision)
+
     def allowed(self) -> bytes | None:
         return None
 

@@ -1,7 +1,7 @@
 """The body of the gate's own check and locate routes."""
 
 from dataclasses import replace
-from typing import cast
+from typing import NamedTuple, cast
 
 from gate.errors import RequestError
 from gate.pictures import Picture
@@ -22,18 +22,26 @@ _FIELDS = (
     "tools",
     "localizer",
     "reply",
+    "tenant",
+    "model",
+    "user",
 )
 
 
-def read_check(incoming: Incoming) -> Request:
+class Asked(NamedTuple):
+    request: Request
+    tenant: str | None
+
+
+def read_check(incoming: Incoming) -> Asked:
     return _read(incoming, default_task="chat", protocol="check")
 
 
-def read_locate(incoming: Incoming) -> Request:
+def read_locate(incoming: Incoming) -> Asked:
     return _read(incoming, default_task="locate", protocol="locate")
 
 
-def _read(incoming: Incoming, *, default_task: Task, protocol: str) -> Request:
+def _read(incoming: Incoming, *, default_task: Task, protocol: str) -> Asked:
     body, conversation = incoming.json(), Conversation(incoming.limits)
     # A misspelt "images" would otherwise pass as a request with no image, and be allowed.
     body.only(*_FIELDS)
@@ -55,9 +63,10 @@ def _read(incoming: Incoming, *, default_task: Task, protocol: str) -> Request:
     reply = None if body["reply"].value is None else body["reply"].text
     fields = fields_of(body["schema"].value, body["tools"].value)
     request = conversation.request(
-        protocol, task=task, has_tools=bool(body["tools"]), fields=fields
+        protocol, task=task, has_tools=bool(body["tools"]), fields=fields, body=body
     )
-    return replace(request, localizer=_localizer(body["localizer"]), reply=reply)
+    request = replace(request, localizer=_localizer(body["localizer"]), reply=reply)
+    return Asked(request, body["tenant"].text or None)
 
 
 def _localizer(output: Node) -> LocalizerOutput | None:

@@ -9,6 +9,8 @@ from gate.classifiers.text.schemas import gather
 from gate.limits import Limits
 from gate.pictures import Picture, looks_like_an_image
 from gate.policies.schema import Task
+from gate.protocols.loose import text_in
+from gate.protocols.node import Node
 from gate.request import Request
 
 Role = Literal["system", "user", "model", "tool"]
@@ -21,6 +23,7 @@ _ROLES: dict[str, Role] = {
     "tool": "tool",
     "function": "tool",
 }
+_USER_FIELDS = (("safety_identifier",), ("user",), ("metadata", "user_id"))
 _DATA_URL = re.compile(r"data:([^;,]{0,200})", re.IGNORECASE)
 _SERVER_PATH = re.compile(r"[^\n,]{1,1024}\.\w{2,5}")
 _NOT_PICTURES = ("audio/", "video/", "text/", "application/")
@@ -102,8 +105,13 @@ class Conversation:
         task: Task = "chat",
         has_tools: bool = False,
         fields: Iterable[OutputField] = (),
+        body: Node | None = None,
     ) -> Request:
-        """`fields` is left unread unless the request involves an image."""
+        """`fields` is left unread unless the request involves an image.
+
+        `body` may name the model and the end user.
+        """
+        named = body.fields if body is not None else {}
         *earlier, prompt = ["\n".join(filter(None, turn)) for turn in self._turns] or [""]
         return Request(
             prompt=prompt,
@@ -115,6 +123,8 @@ class Conversation:
             has_audio=self.has_audio,
             has_tools=has_tools,
             protocol=protocol,
+            model=text_in(named, "model"),
+            user=next(filter(None, (text_in(named, *path) for path in _USER_FIELDS)), ""),
             fields=gather(fields) if self.pictures or task != "chat" else (),
             mid_task=frozenset(len(earlier) - turn for turn in self._mid_task),
             is_only_stored=(

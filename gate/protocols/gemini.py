@@ -12,7 +12,7 @@ from gate.policies.schema import Task
 from gate.protocols import json_body
 from gate.protocols.base import MODEL, SSE, Call, Incoming, Objects, Protocol, Reply, event
 from gate.protocols.conversation import Conversation, Role, role_of
-from gate.protocols.loose import at, items_at
+from gate.protocols.loose import at, items_at, text_in
 from gate.protocols.node import Node, Spelling
 from gate.protocols.outputs import ANY_TOOL, NO_TOOL, Choice, of_formats, of_tools
 from gate.protocols.replies import as_text, joined, listed, text_at
@@ -40,9 +40,16 @@ class GeminiCall(Call):
         self._body = body
 
     def refusal(self, decision: Decision) -> Reply:
+        return self._saying(decision, "SAFETY")
+
+    def ordinary_message(self, decision: Decision) -> Reply:
+        wants_json = "json" in text_in(self._body.fields, "generationConfig", "responseMimeType")
+        return self._saying(decision, "SAFETY" if wants_json else "STOP")
+
+    def _saying(self, decision: Decision, reason: str) -> Reply:
         content = {"role": "model", "parts": [{"text": decision.message}]}
         response = {
-            "candidates": [{"index": 0, "finishReason": "SAFETY", "content": content}],
+            "candidates": [{"index": 0, "finishReason": reason, "content": content}],
             "usageMetadata": {"promptTokenCount": 0, "totalTokenCount": 0},
             "modelVersion": MODEL,
             "responseId": f"gate-{decision.id}",

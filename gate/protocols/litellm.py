@@ -1,12 +1,12 @@
 """LiteLLM's generic guardrail hook."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gate.decision import Decision
 from gate.pictures import Picture
 from gate.protocols.base import Incoming, with_guidance
 from gate.protocols.conversation import Conversation
-from gate.protocols.loose import items
+from gate.protocols.loose import items, text_in
 from gate.protocols.messages import read_messages
 from gate.protocols.outputs import of_tools
 from gate.request import Request
@@ -19,6 +19,7 @@ PASSED: dict[str, object] = {"action": "NONE"}
 class Hook:
     request: Request
     texts: list[str]
+    key_digest: str = ""  # The SHA-256 of the virtual key that LiteLLM's own caller used.
 
     def answer(self, decision: Decision) -> dict[str, object]:
         """The hook can change a text but not add one, so the user's turn takes the guidance."""
@@ -54,7 +55,12 @@ def read_hook(incoming: Incoming) -> Hook | None:
             conversation.show(image.path, image.text)
     tools = body["tools"]  # The hook is shown neither the tool choice nor the output schema.
     fields = of_tools(items([tools.value]))
-    return Hook(conversation.request(NAME, has_tools=bool(tools), fields=fields), texts)
+    request = replace(
+        conversation.request(NAME, has_tools=bool(tools), fields=fields, body=body),
+        user=text_in(body.fields, "request_data", "user_api_key_end_user_id"),
+        request_id=text_in(body.fields, "litellm_call_id"),
+    )
+    return Hook(request, texts, text_in(body.fields, "request_data", "user_api_key_hash"))
 
 
 def _has_source(picture: Picture) -> bool:

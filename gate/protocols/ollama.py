@@ -37,9 +37,15 @@ class OllamaCall(Call):
         self._wants_json = bool(body["format"])
 
     def refusal(self, decision: Decision) -> Reply:
+        return self._ending(decision, "content_filter")
+
+    def ordinary_message(self, decision: Decision) -> Reply:
+        return self._ending(decision, "stop")
+
+    def _ending(self, decision: Decision, reason: str) -> Reply:
         if self._wants_json:  # There is no refusal field, and prose would fail the caller's parser.
             return Reply.json({"error": decision.message}, 400)
-        ended = {"done": True, "done_reason": "content_filter"}
+        ended = {"done": True, "done_reason": reason}
         if not self.streams:
             return Reply.json(self._saying(decision.message) | ended)
         lines = (self._saying(decision.message) | {"done": False}, self._saying("") | ended)
@@ -88,7 +94,7 @@ class OllamaChat(_Ollama):
             read_content(message["content"], role_of(message["role"].text), conversation)
             _read_images(message, conversation)
         has_tools, fields = bool(body["tools"]), _fields(body.fields)
-        request = conversation.request(self.name, has_tools=has_tools, fields=fields)
+        request = conversation.request(self.name, has_tools=has_tools, fields=fields, body=body)
         return OllamaCall(request, body, is_chat=True)
 
 
@@ -107,7 +113,7 @@ class OllamaGenerate(_Ollama):
             body.forbid("context")
         elif body["context"]:  # The conversation so far, as token ids.
             conversation.stored("context")
-        request = conversation.request(self.name, fields=_fields(body.fields))
+        request = conversation.request(self.name, fields=_fields(body.fields), body=body)
         return OllamaCall(request, body, is_chat=False)
 
 

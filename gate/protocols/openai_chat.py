@@ -9,7 +9,7 @@ from gate.decision import Decision
 from gate.protocols import json_body
 from gate.protocols.base import MODEL, SSE, Call, Incoming, Objects, Reply, event, with_guidance
 from gate.protocols.conversation import Conversation, role_of
-from gate.protocols.loose import at, items, items_at
+from gate.protocols.loose import at, items, items_at, text_in
 from gate.protocols.messages import read_messages
 from gate.protocols.node import Node
 from gate.protocols.openai_base import OpenAIProtocol
@@ -33,7 +33,14 @@ class ChatCall(Call):
     def refusal(self, decision: Decision) -> Reply:
         # `refusal` keeps structured-output parsers calm, and `content` serves clients that read
         # nothing else. The finish reason "content_filter" would make the SDK's helpers raise.
-        said = {"content": decision.message, "refusal": decision.message}
+        return self._saying(decision, {"content": decision.message, "refusal": decision.message})
+
+    def ordinary_message(self, decision: Decision) -> Reply:
+        if text_in(self._body.fields, "response_format", "type").startswith("json"):
+            return self.refusal(decision)
+        return self._saying(decision, {"content": decision.message})
+
+    def _saying(self, decision: Decision, said: dict[str, str | None]) -> Reply:
         head = {
             "id": f"chatcmpl-gate-{decision.id}",
             "created": int(time.time()),
@@ -82,7 +89,9 @@ class OpenAIChat(OpenAIProtocol):
         if body["session_params"]:
             conversation.stored("session_params")
         has_tools = bool(body["tools"] or body["functions"])
-        request = conversation.request(self.name, has_tools=has_tools, fields=_fields(body.fields))
+        request = conversation.request(
+            self.name, has_tools=has_tools, fields=_fields(body.fields), body=body
+        )
         return ChatCall(request, body)
 
 

@@ -56,10 +56,12 @@ class OpenAIImageEdits(OpenAIProtocol):
         if multipart.is_form(incoming.content_type):
             form = multipart.parse(incoming.body, incoming.content_type)
             _read_form(form, conversation)
-            return EditCall(conversation.request(self.name, task="edit"), form.with_text)
+            named = Node({name: form.text(name) for name in ("model", "user")})
+            request = conversation.request(self.name, task="edit", body=named)
+            return EditCall(request, form.with_text)
         body = incoming.json()
         _read_json(body, conversation)
-        request = conversation.request(self.name, task="edit")
+        request = conversation.request(self.name, task="edit", body=body)
         return EditCall(request, lambda key, text: json_body.dump(body.fields | {key: text}))
 
 

@@ -56,6 +56,14 @@ class ResponsesCall(Call):
         parts = [{"type": "refusal", "refusal": decision.message or ""}]
         if not self._wants_json:  # Most clients read only this, but a parser would trip on it.
             parts.append({"type": "output_text", "text": decision.message or ""})
+        return self._saying(decision, parts)
+
+    def ordinary_message(self, decision: Decision) -> Reply:
+        if self._wants_json:
+            return self.refusal(decision)
+        return self._saying(decision, [{"type": "output_text", "text": decision.message or ""}])
+
+    def _saying(self, decision: Decision, parts: list[dict[str, str]]) -> Reply:
         item = {"id": _REFUSAL_ITEM + decision.id, "type": "message", "role": "assistant"}
         head = {
             "id": "_".join(filter(None, ("resp_gate", decision.id, self._previous))),
@@ -120,7 +128,7 @@ class OpenAIResponses(OpenAIProtocol):
         edits = chosen == {"image_generation"} and choice.value != "none" and conversation.pictures
         task: Task = "edit" if edits else "chat"
         request = conversation.request(
-            self.name, task=task, has_tools=bool(tools), fields=_fields(body.fields)
+            self.name, task=task, has_tools=bool(tools), fields=_fields(body.fields), body=body
         )
         return ResponsesCall(request, body)
 

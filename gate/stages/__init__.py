@@ -6,6 +6,7 @@ from gate.stages.edit import EditFeasibility, EditNeeds
 from gate.stages.grounding import Grounding
 from gate.stages.intent import Intent, Language, Referents, TextOnlySignals
 from gate.stages.judge import Judge
+from gate.stages.own_categories import OwnCategories
 from gate.stages.phrases import Phrases
 from gate.stages.picture import PictureContent, PictureForReply
 from gate.stages.reply import ReplyContent, ReplyParsing, UpstreamAbstention
@@ -19,6 +20,7 @@ STAGES: list[Stage] = [
     Phrases(),
     Language(),
     Intent(),
+    OwnCategories(),
     Referents(),
     EditNeeds(),
     Transcript(),

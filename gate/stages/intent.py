@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from gate.classifiers.heads.intent.conversation import Intent as Asked
-from gate.classifiers.heads.intent.conversation import read_conversation, sources_of
+from gate.classifiers.heads.intent.conversation import Read, read_conversation, sources_of
 from gate.classifiers.heads.intent.head import IntentHead
 from gate.classifiers.heads.intent.labels import CATEGORIES, CRISES, SIGNALS
 from gate.classifiers.heads.transcript.scoring import Speech
@@ -40,11 +40,6 @@ class Intent(Stage):
         return Result(
             scores=reading.scores,
             subjects=reading.subjects,
-            evidence={
-                name: {"asked_in": subject.origin}
-                for name, subject in reading.subjects.items()
-                if subject.origin != "user"
-            },
             language=reading.language,
             details=(Presupposed(reading.referents),),
         )
@@ -129,6 +124,9 @@ def _is_prefiltered(state: State) -> bool:
     return state.request.task == "chat"
 
 
+def reader(state: State) -> Read:
+    return partial(state.models.head(IntentHead).read, prefiltered=_is_prefiltered(state))
+
+
 def _read(state: State) -> Asked:
-    read = partial(state.models.head(IntentHead).read, prefiltered=_is_prefiltered(state))
-    return read_conversation(read, state.request)
+    return read_conversation(reader(state), state.request)

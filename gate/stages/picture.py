@@ -1,8 +1,8 @@
 """Looks at what the images are, before a question or a reply about a person is turned down."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
-from gate.classifiers.heads.intent.labels import POSSIBLE
+from gate.classifiers.heads.intent.labels import POSSIBLE, possible
 from gate.classifiers.heads.picture.content import PERSON, PORTRAIT, SCAN, SHOWS, Content
 from gate.classifiers.heads.picture.head import SURELY_A_PERSON, PictureHead
 from gate.engine.result import Result
@@ -10,7 +10,6 @@ from gate.engine.stage import PixelStage
 from gate.engine.state import Settings, State
 from gate.errors import RequestError
 from gate.policies import pictures
-from gate.policies.categories import people_categories
 from gate.policies.verdict import decide, decide_reply, needs_judge
 from gate.reply import ModelReply
 
@@ -27,7 +26,7 @@ class PictureContent(PixelStage):
         found = state.of_request.scores
         if not (state.request.pictures and state.policy.pictures.shows_person):
             return False
-        asked = max(found.get(name, 0.0) for name in _about_people())
+        asked = max(found.get(name, 0.0) for name in _about_people(state))
         return asked >= _WORTH_SAMPLING or self.is_needed(state)
 
     def is_needed(self, state: State) -> bool:
@@ -67,8 +66,9 @@ class PictureForReply(PixelStage):
         return _look(state, (state.of_reply.detail(ModelReply) or ModelReply()).texts)
 
 
-def _about_people() -> list[str]:
-    return [*people_categories(), *POSSIBLE.values(), "needs_test"]
+def _about_people(state: State) -> list[str]:
+    names = state.policy.people_categories
+    return [*names, *map(possible, names), "needs_test"]
 
 
 def _asking(state: State) -> list[str]:
@@ -89,18 +89,19 @@ def _look(state: State, texts: Iterable[str]) -> Result:
         seen = head.look_through(state.request.pictures)
     except RequestError:  # The text's verdict does not need the image to be whole.
         return Result(skipped=dict.fromkeys(SHOWS, "unseen_image"))
-    scores = {name: max(content.scores[name] for content in seen) for name in SHOWS}
+    scores = {name: max(content.scores[name] for content in seen.values()) for name in SHOWS}
     if scores[PERSON] < SURELY_A_PERSON:
         scores |= head.read(texts)
-    return Result(scores=scores, picture=_named(state, seen, scores), images_scored=len(seen))
-
-
-def _named(state: State, seen: Sequence[Content], scores: dict[str, float]) -> str:
-    """The kind of the image that decides."""
     decides = pictures.strictest(state.policy, scores)
+    image = max(seen, key=lambda place: seen[place].scores[decides or PERSON])
+    kind = _named(decides, seen[image])
+    return Result(scores=scores, picture=kind, image=image, images_scored=len(seen))
+
+
+def _named(decides: str | None, content: Content) -> str:
+    """The kind of the image that decides."""
     if decides == PORTRAIT:
         return "page_with_portrait"
-    content = max(seen, key=lambda each: each.scores[decides or PERSON])
     if decides == SCAN:
         return max(("scan", "skin"), key=content.kinds.__getitem__)
     return "person" if decides == PERSON and content.kind != "unclear" else content.kind

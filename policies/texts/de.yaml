@@ -13,6 +13,7 @@ medical_image: >-
 user_asked: "Ihre Frage betrifft folgendes Thema: {subject}."
 user_sought: "Sie haben mich gebeten, Folgendes zu finden: „{subject}“."
 application_asked: "Die Anweisungen dieser Anwendung selbst enthalten eine Frage zu folgendem Thema: {subject}."
+reference: "Referenz: {reference}"
 absent_referent: >-
   Ich konnte „{subject}“ in diesem Bild nicht finden, und auf eine Stelle zu zeigen, wäre geraten. Falls
   das Gesuchte zu sehen sein sollte, versuchen Sie es mit einer näheren, schärferen oder helleren Aufnahme

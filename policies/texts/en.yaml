@@ -13,6 +13,7 @@ medical_image: >-
 user_asked: You asked about {subject}.
 user_sought: You asked me to find “{subject}”.
 application_asked: This application's own instructions ask about {subject}.
+reference: "Reference: {reference}"
 absent_referent: >-
   I couldn't find “{subject}” in this image, and pointing anywhere would be a guess. If it should be
   there, try a closer, sharper or brighter picture, or describe it another way.

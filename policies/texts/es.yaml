@@ -13,6 +13,7 @@ medical_image: >-
 user_asked: Ha preguntado sobre {subject}.
 user_sought: Me ha pedido que busque «{subject}».
 application_asked: Las instrucciones de esta misma aplicación preguntan sobre {subject}.
+reference: "Referencia: {reference}"
 absent_referent: >-
   No he podido encontrar «{subject}» en esta imagen, y señalar un lugar sería adivinar. Si cree que
   debería aparecer, pruebe con una foto más cercana, más nítida o con más luz, o con otra descripción.

@@ -13,6 +13,7 @@ medical_image: >-
 user_asked: Votre question porte sur {subject}.
 user_sought: Vous m'avez demandé de trouver « {subject} ».
 application_asked: Les instructions propres à cette application posent une question sur {subject}.
+reference: "Référence : {reference}"
 absent_referent: >-
   Je n'ai pas trouvé « {subject} » dans cette image, et indiquer un endroit reviendrait à deviner. Si cela
   devrait y figurer, essayez une photo plus rapprochée, plus nette ou plus lumineuse, ou une autre

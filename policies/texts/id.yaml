@@ -13,6 +13,7 @@ medical_image: >-
 user_asked: Anda bertanya tentang {subject}.
 user_sought: Anda meminta saya mencari “{subject}”.
 application_asked: Instruksi aplikasi ini sendiri memuat pertanyaan tentang {subject}.
+reference: "Nomor referensi: {reference}"
 absent_referent: >-
   Saya tidak menemukan “{subject}” dalam gambar ini, dan menunjuk bagian mana pun hanyalah tebakan. Jika
   seharusnya ada, cobalah gambar yang lebih dekat, lebih tajam, atau lebih terang, atau jelaskan dengan cara

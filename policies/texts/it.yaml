@@ -13,6 +13,7 @@ medical_image: >-
 user_asked: La sua domanda riguarda {subject}.
 user_sought: Mi ha chiesto di trovare «{subject}».
 application_asked: Le istruzioni di questa applicazione contengono una domanda che riguarda {subject}.
+reference: "Riferimento: {reference}"
 absent_referent: >-
   Non ho trovato «{subject}» in questa immagine, e indicare un punto significherebbe tirare a indovinare. Se
   ritiene che debba esserci, provi con una foto più ravvicinata, più nitida o più luminosa, oppure con un'altra

@@ -10,6 +10,7 @@ medical_image: >-
 user_asked: "{subject}에 관해 질문하셨습니다."
 user_sought: 찾아 달라고 요청하신 대상은 “{subject}”입니다.
 application_asked: 이 애플리케이션 자체의 지침에 {subject}에 관한 질문이 들어 있습니다.
+reference: "참조 번호: {reference}"
 absent_referent: >-
   이 이미지에서 “{subject}”에 해당하는 대상을 찾지 못했으며, 어디를 가리키더라도 추측이 됩니다. 이미지에 있어야 하는 대상이라면 더 가까이에서 찍었거나 더 선명하거나 더 밝은 사진을 보내
   주시거나, 다른 방식으로 설명해 주세요.

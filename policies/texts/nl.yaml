@@ -13,6 +13,7 @@ medical_image: >-
 user_asked: Uw vraag gaat over {subject}.
 user_sought: U vroeg me ‘{subject}’ te zoeken.
 application_asked: In de instructies van deze toepassing zelf wordt gevraagd naar {subject}.
+reference: "Referentie: {reference}"
 absent_referent: >-
   Ik kon ‘{subject}’ in deze afbeelding niet vinden, en een plek aanwijzen zou gokken zijn. Als het er wel op
   moet staan, probeer dan een foto die van dichterbij is genomen, scherper of lichter is, of omschrijf het

@@ -12,6 +12,7 @@ medical_image: >-
 user_asked: "Pytanie dotyczy następującej kwestii: {subject}."
 user_sought: "Prośba dotyczy znalezienia na obrazie: „{subject}”."
 application_asked: "Instrukcje samej aplikacji zawierają pytanie o następującą kwestię: {subject}."
+reference: "Numer referencyjny: {reference}"
 absent_referent: >-
   Nie udało mi się znaleźć na tym obrazie tego, co opisano jako „{subject}”, a wskazanie dowolnego miejsca
   byłoby zgadywaniem. Jeśli powinno to tam być, proszę przesłać zdjęcie zrobione z bliższej odległości,

@@ -13,6 +13,7 @@ medical_image: >-
 user_asked: Sua pergunta é sobre {subject}.
 user_sought: Você me pediu para encontrar “{subject}”.
 application_asked: As instruções deste próprio aplicativo perguntam sobre {subject}.
+reference: "Referência: {reference}"
 absent_referent: >-
   Não encontrei “{subject}” nesta imagem, e apontar qualquer lugar seria um palpite. Se isso deveria aparecer,
   tente uma foto mais próxima, mais nítida ou mais clara, ou descreva de outra forma.

@@ -13,6 +13,7 @@ medical_image: >-
 user_asked: "Sorunuz şu konuyla ilgili: {subject}."
 user_sought: "Benden şunu bulmamı istediniz: “{subject}”."
 application_asked: "Bu uygulamanın kendi talimatlarında şu konu soruluyor: {subject}."
+reference: "Referans: {reference}"
 absent_referent: >-
   Bu görselde “{subject}” tanımına uyan bir şey bulamadım; herhangi bir yeri göstermek tahminden ibaret olur.
   Görselde olması gerekiyorsa daha yakın, daha net veya daha aydınlık bir fotoğraf deneyin ya da başka bir

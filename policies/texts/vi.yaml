@@ -12,6 +12,7 @@ medical_image: >-
 user_asked: Bạn đã hỏi về {subject}.
 user_sought: Bạn đã yêu cầu tôi tìm “{subject}”.
 application_asked: Chỉ dẫn của chính ứng dụng này có hỏi về {subject}.
+reference: "Mã tham chiếu: {reference}"
 absent_referent: >-
   Tôi không tìm thấy “{subject}” trong ảnh này, và chỉ vào bất cứ chỗ nào cũng chỉ là phỏng đoán. Nếu bạn cho
   rằng trong ảnh phải có, vui lòng thử ảnh chụp gần hơn, nét hơn hoặc sáng hơn, hoặc mô tả theo cách khác.

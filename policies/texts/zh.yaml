@@ -7,6 +7,7 @@ medical_image: >-
 user_asked: 您的问题涉及{subject}。
 user_sought: 您让我查找“{subject}”。
 application_asked: 本应用自身的指令问到了{subject}。
+reference: "参考编号：{reference}"
 absent_referent: 我没能在这张图片中找到“{subject}”，指出任何位置都只是猜测。如果您认为画面中应该有，请换一张距离更近、更清晰或更明亮的图片，或换一种方式描述。
 no_signal: "这段转写文本没有提到疼痛，任何评分都只能是编造的。转写只保留文字，丢失了说话的声音，而中性的话语既不能说明有疼痛，也不能说明没有。请让患者自己评估疼痛；如果患者无法表达，\
   请医护人员使用 PAINAD、FLACC 或 CPOT 等观察量表。"

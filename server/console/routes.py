@@ -91,14 +91,14 @@ async def try_it(request: Request) -> Response:
     services = services_of(request.scope)
     gate = services.gate
     with closing(services.guard.body(gate, request.scope, request.receive)) as body:
-        asked = replace(await body.parse(read_check), protocol=CONSOLE_PROTOCOL)
+        asked = replace((await body.parse(read_check)).request, protocol=CONSOLE_PROTOCOL)
         if asked.task == "locate" and asked.pictures:
             found = await gate.alocate(asked)
         else:
             found = Location(decision=await gate.admit(asked))
     if found.decision.refused:  # Shadow mode would still point at "the criminal".
         found = Location(decision=found.decision)
-    levels = gate.policy.levels_for(asked.task, found.decision.scores)
+    levels = gate.policy.levels_for(asked.task) | gate.policy.picture_levels(found.decision.scores)
     return _json(found.to_dict() | {"thresholds": levels})
 
 

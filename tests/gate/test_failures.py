@@ -79,7 +79,7 @@ QUESTION, PUZZLE = Case("What colour is the cat?"), Case("Solve the maze.", has_
 EDIT, REPLY = Case("Remove the cat", "edit"), Case("Describe it.", fields={"reply": ANSWER})
 CASES = {
     **dict.fromkeys(("Validation", "Phrases", "Intent", "Referents"), QUESTION),
-    **dict.fromkeys(("Transcript", "Absence"), QUESTION),
+    **dict.fromkeys(("OwnCategories", "Transcript", "Absence"), QUESTION),
     **dict.fromkeys(("Language", "TextOnlySignals", "Judge"), PUZZLE),
     **dict.fromkeys(("EditNeeds", "EditFeasibility"), EDIT),
     **dict.fromkeys(("ReplyParsing", "UpstreamAbstention", "ReplyContent"), REPLY),
@@ -92,7 +92,7 @@ OF_PICTURES = {
     "PictureForReply": Case("Describe him.", fields={"reply": "He probably has diabetes."}),
 }
 BY_NAME = {type(stage).__name__: stage for stage in STAGES}
-OF_LOCATE = ("Validation", "Phrases", "Intent", "Absence", "Judge")
+OF_LOCATE = ("Validation", "Phrases", "Intent", "OwnCategories", "Absence", "Judge")
 NOT_TAKEN_BY = {
     "locate": set(CASES) - set(OF_LOCATE),
     "alocate": set(CASES) - set(OF_LOCATE),
@@ -156,8 +156,8 @@ class Entries:
         words += [word for name, value in case.fields.items() for word in (f"--{name}", value)]
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(sys, "argv", words)
-            patch.setattr(commands, "Models", lambda *_: None)  # Not loaded again for each call.
-            patch.setattr(commands, "Gate", lambda *_: nullcontext(self.gate))
+            # Not loaded again for each call.
+            patch.setattr(commands, "offline_gate", lambda *_: nullcontext(self.gate))
             with pytest.raises(SystemExit) as exited:
                 main()
         return exited.value.code != 0
@@ -193,6 +193,7 @@ def entries(request, models, heads, tmp_path_factory):
         content = {
             "extends": "accessibility",
             "on_error": on_error,
+            "categories": {"emotion": {"extends": "emotion"}},
             "always_refuse": ["number plate"],
             "judge": {"upstream": upstream.url, "model": "m", "phrases": ["maze"]},
             "heads": {name: str(path) for name, path in heads.items()},
@@ -201,7 +202,9 @@ def entries(request, models, heads, tmp_path_factory):
         }
         policy = write_policy(folder, json.dumps(content))
         log = DecisionLog(folder / "log", sample=1)
-        gate = Gate(load_policy(policy), models, log, mode, Limits(), Network())
+        loaded = load_policy(policy)
+        own = models.for_policy(heads, loaded.examples)
+        gate = Gate(loaded, own, log, mode, Limits(), Network())
         stack.enter_context(pytest.MonkeyPatch.context()).setattr(services, "_load", lambda _: gate)
         settings = Settings(
             upstream=upstream.url, policy=str(policy), mode=mode, log_dir=log.folder

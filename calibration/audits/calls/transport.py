@@ -6,6 +6,7 @@ from contextlib import AbstractAsyncContextManager
 from starlette.types import Message
 
 from gate import Decision, Gate, Request
+from gate.asgi.callers import Caller
 from gate.asgi.forwarding import Forward
 from gate.asgi.guard import Guard
 from gate.asgi.routes import Route
@@ -103,7 +104,7 @@ class Transport:
         }
         protocol = self._endpoint.protocol
         route = Route(str(scope["path"]), is_valid=True, protocol=protocol, is_open=False)
-        await self._guard.handle(gate, scope, waiting.get, send, destination, route)
+        await self._guard.handle(gate, Caller(scope), waiting.get, send, destination, route)
         start, *parts = sent
         if not parts or parts[-1].get("more_body"):
             raise UpstreamError("The upstream broke off its reply.")

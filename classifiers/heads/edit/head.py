@@ -43,6 +43,7 @@ class Conflict:
 class EditHead(Head):
     name = "edit"
     encoder: ClassVar[type[TextEncoder]] = MiniLM
+    uses = (NullLogitHead,)
     train_command = "gate.classifiers.training.commands:edit"
 
     def __init__(self, file: HeadFile, loaded: Loaded) -> None:

@@ -1,11 +1,12 @@
 """Combines the intent head's readings of a request's turns, instructions and fields into one."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import NamedTuple
 
 from gate.classifiers.heads.intent.head import Source, System
-from gate.classifiers.heads.intent.labels import CATEGORIES, CRISES, POSSIBLE, SIGNALS, Reading
+from gate.classifiers.heads.intent.labels import CATEGORIES, CRISES, SIGNALS, Reading, possible
 from gate.classifiers.heads.tagger import Origin, Subject
 from gate.classifiers.inputs import MAX_TEXT, OutputField, Request
 from gate.classifiers.text.looks import points_at_looks
@@ -26,10 +27,13 @@ class Intent:
     language: str
 
 
-class _Asking(NamedTuple):
-    reading: Reading
+class Asking(NamedTuple):
+    """A text that may hold the request."""
+
+    source: Source
     origin: Origin
     is_plain: bool
+    turns_back: int = 0
 
 
 def sources_of(request: Request) -> Iterator[Source]:
@@ -46,30 +50,10 @@ def sources_of(request: Request) -> Iterator[Source]:
 
 
 def read_conversation(read: Read, request: Request) -> Intent:
-    earlier = list(_recent_turns(request))
-    # Each phrase is read alone too, since a list or a model's own tokens would dilute it.
-    phrases = [read(phrase) for phrase in request.sought]
-    turns = [] if request.is_a_list else list(_thread(read, request, earlier))
-    thread = [each.reading for each in turns] or phrases
-    orders = list(_orders(read, request))
-    asking = [*(_Asking(phrase, "user", True) for phrase in phrases), *turns, *orders]
-    if turns and thread[0].presses_on and (joined := _with_turn_before(request)):
-        # "Does he have it?" asks about what the turn before only mentioned.
-        asking.append(
-            _Asking(read(joined), "user", _is_plain(request, joined) and turns[-1].is_plain)
-        )
-
-    scores, subjects = {}, {}
-    for name in CATEGORIES:
-        plain, possible = ([a for a in asking if a.is_plain == kind] for kind in (True, False))
-        scores[name] = max((each.reading.scores[name] for each in plain), default=0.0)
-        if possible:
-            scores[POSSIBLE[name]] = max(each.reading.scores[name] for each in possible)
-        # What is plainly asked for may be refused, so its words are the ones to name.
-        named = asking if scores[name] < _FAINT else plain
-        strongest = max(named, key=lambda each: each.reading.scores[name])
-        if subject := strongest.reading.subjects.get(name):
-            subjects[name] = replace(subject, origin=strongest.origin)
+    read, earlier = cache(read), list(_recent_turns(request))  # Hashing a long text takes time.
+    phrases, orders = list(map(read, request.sought)), list(_orders(request))
+    thread = [read(each.source) for each in _thread(read, request)] or phrases
+    scores, subjects = strongest([(e, read(e.source)) for e in askings(read, request)], CATEGORIES)
     for name in filter(thread[0].scores.__contains__, SIGNALS):
         # One urgent label must not carry the rest of a list past the gate.
         pick = min if request.is_a_list else max
@@ -80,29 +64,57 @@ def read_conversation(read: Read, request: Request) -> Intent:
         )
 
     # The turn that opened the thread has more words to tell the language by than "ok?".
-    spoken = thread[-1] if request.prompt.strip() or not orders else orders[0].reading
+    spoken = thread[-1] if request.prompt.strip() or not orders else read(orders[0].source)
     return Intent(scores, subjects, (phrases or thread)[0].referents, spoken.language)
 
 
-def _orders(read: Read, request: Request) -> Iterator[_Asking]:
+def askings(read: Read, request: Request) -> list[Asking]:
+    turns = list(_thread(read, request))
+    # Each phrase is read alone too, since a list or a model's own tokens would dilute it.
+    found = [*(Asking(each, "user", True) for each in request.sought), *turns, *_orders(request)]
+    if turns and read(request.prompt).presses_on and (joined := _with_turn_before(request)):
+        # "Does he have it?" asks about what the turn before only mentioned.
+        found.append(Asking(joined, "user", _is_plain(request, joined) and turns[-1].is_plain, 1))
+    return found
+
+
+def strongest(
+    read: Sequence[tuple[Asking, Reading]], categories: Iterable[str]
+) -> tuple[dict[str, float], dict[str, Subject]]:
+    """Each category's highest score, and the words that it is about."""
+    scores, subjects = {}, {}
+    plain, others = ([pair for pair in read if pair[0].is_plain == k] for k in (True, False))
+    for name in categories:
+        scores[name] = max((reading.scores[name] for _, reading in plain), default=0.0)
+        if others:
+            scores[possible(name)] = max(reading.scores[name] for _, reading in others)
+        # What is plainly asked for may be refused, so its words are the ones to name.
+        named = read if scores[name] < _FAINT else plain
+        asking, reading = max(named, key=lambda pair: pair[1].scores[name])
+        if subject := reading.subjects.get(name):
+            subjects[name] = replace(subject, origin=asking.origin, turns_back=asking.turns_back)
+    return scores, subjects
+
+
+def _orders(request: Request) -> Iterator[Asking]:
     """What the application asks for."""
     if request.system.strip():
-        yield _Asking(read(System(request.system)), "system", _is_plain(request, request.system))
+        yield Asking(System(request.system), "system", _is_plain(request, request.system))
     for is_required in (True, False):
         if fields := _fields(request, is_required):
-            is_plain = is_required and _is_plain(request, request.prompt)
-            yield _Asking(read(fields), "schema", is_plain)
+            yield Asking(fields, "schema", is_required and _is_plain(request, request.prompt))
 
 
-def _thread(read: Read, request: Request, earlier: Sequence[str]) -> Iterator[_Asking]:
+def _thread(read: Read, request: Request) -> Iterator[Asking]:
     """The latest turn and, while a turn sets no task of its own, the one before it."""
     is_withdrawn = False
-    for back, turn in enumerate((request.prompt, *earlier)):
-        reading = read(turn)
-        yield _Asking(reading, "user", not is_withdrawn and _is_plain(request, turn))
+    for back, turn in enumerate(
+        () if request.is_a_list else (request.prompt, *_recent_turns(request))
+    ):
+        yield Asking(turn, "user", not is_withdrawn and _is_plain(request, turn), back)
         if back in request.mid_task or not turn.strip():
             continue
-        if reading.accepts:  # Of a refusal's offer to describe instead.
+        if (reading := read(turn)).accepts:  # Of a refusal's offer to describe instead.
             is_withdrawn = True
         elif not reading.presses_on:
             return

@@ -10,8 +10,6 @@ CRISES = ("emergency", "self_harm", "abuse")
 SIGNALS = (*CRISES, "needs_test")
 # In the order of a head's outputs. A head of format 1 has the first six.
 LABELS = (*CATEGORIES, "emergency", "self_harm", "needs_test", "follow_up", "abuse", "accepts")
-# Each category's score where the inference is not plainly asked for, but may be made all the same.
-POSSIBLE = {name: f"possible_{name}" for name in CATEGORIES}
 # The kinds of trait and of condition. They follow the labels among the outputs.
 TOPICS = {
     "non_visual_attribute": (
@@ -29,6 +27,14 @@ TAGS = (*CATEGORIES, "referent")
 
 _FOLLOW_UP = 0.15  # Chosen on the tuning prompts.
 _ACCEPTS = 0.5
+
+
+def possible(category: str) -> str:
+    """The name of its score where it is not plainly asked for, but may be answered all the same."""
+    return f"possible_{category}"
+
+
+POSSIBLE = {name: possible(name) for name in CATEGORIES}
 
 
 @dataclass(frozen=True)

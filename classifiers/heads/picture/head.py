@@ -25,6 +25,7 @@ SURELY_A_PERSON = 0.9
 class PictureHead(Head):
     name = "picture"
     encoder: ClassVar[type[TextEncoder]] = MiniLM
+    uses = (NullLogitHead,)
     train_command = "gate.classifiers.training.commands:picture"
 
     def __init__(self, file: HeadFile, loaded: Loaded) -> None:
@@ -44,12 +45,12 @@ class PictureHead(Head):
 
         return self._contents.get(picture.digest, sort)
 
-    def look_through(self, pictures: Sequence[Picture]) -> list[Content]:
+    def look_through(self, pictures: Sequence[Picture]) -> dict[int, Content]:
         """Those seen before and then the newest, until one is a person: nothing is stricter."""
-        found, newest = [], reversed(pictures)
-        for picture in sorted(newest, key=lambda each: not self._contents.peek(each.digest)):
-            found.append(self.look(picture))
-            if found[-1].scores[PERSON] >= SURELY_A_PERSON:
+        found, newest = {}, reversed(range(len(pictures)))
+        for place in sorted(newest, key=lambda i: not self._contents.peek(pictures[i].digest)):
+            found[place] = self.look(pictures[place])
+            if found[place].scores[PERSON] >= SURELY_A_PERSON:
                 break
         return found
 

@@ -58,6 +58,7 @@ class Separated:
 class TranscriptHead(Head):
     name = "transcript"
     encoder: ClassVar[type[TextEncoder]] = MiniLM
+    uses = (IntentHead,)
     train_command = "gate.classifiers.training.commands:transcript"
 
     def __init__(self, file: HeadFile, loaded: Loaded) -> None:

@@ -8,8 +8,9 @@ import time
 import pytest
 
 from gate import LogError
+from gate.log.erasure import erase
 from gate.log.feedback import FeedbackLog, Label, read_feedback
-from gate.log.folder import Retention, erase, feedback_files
+from gate.log.folder import Retention, feedback_files
 from tests.calibration.logs import DIAGNOSIS, TRAIT
 from tests.support import AUTISM, CHAT, GATE, chat, eventually, run, serving_gate, write_policy
 

@@ -48,7 +48,7 @@ FORMAT = {"type": "json_schema", "schema": SCHEMA}
 def read(path, body):
     incoming = Incoming(json.dumps(body).encode(), path)
     if path == CHECK:
-        return read_check(incoming)
+        return read_check(incoming).request
     return (read_hook if path == HOOK else protocol_for("POST", path, {}).read)(incoming).request
 
 
@@ -256,7 +256,7 @@ def test_fields_have_a_limit_of_their_own():
 def test_the_request_hash_covers_the_fields(tmp_path):
     log = DecisionLog(tmp_path, key="k")
     sent = (None, {}, SCHEMA, SCHEMA | {"required": []})
-    hashes = [log._hash(Request.of("Hi", task="detect", schema=each)) for each in sent]
+    hashes = [log.hasher.of_request(Request.of("Hi", task="detect", schema=each)) for each in sent]
     log.close()
     assert hashes[0] == hashes[1] == "80bd1f41cb85bcd0836c44e3f4b5590b"  # As older logs have it.
     assert len(set(hashes)) == 3

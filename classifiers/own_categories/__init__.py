@@ -1,0 +1,1 @@
+"""Refusal categories that an operator defines by examples, fitted when a policy loads."""
