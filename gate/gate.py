@@ -350,7 +350,8 @@ class Gate:
 
     def _record(self, decision: Decision, state: State) -> Decision:
         """The verdict stands, whatever becomes of those who are told of it."""
-        listeners = [partial(trace_decision, state=state), *self._listeners]
+        listeners = list(self._listeners)
+        listeners.insert(0, partial(trace_decision, state=state))
         if self._recorder:
             listeners.insert(0, partial(self._recorder.record, state=state))
         for listener in listeners:
