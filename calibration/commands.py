@@ -1,6 +1,6 @@
 """`gate calibrate`. The statistics are imported late, so that other commands start quickly."""
 
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -13,9 +13,12 @@ from gate.calibration.options import AsJson, option
 from gate.calibration.reports import outputs
 from gate.calibration.transcripts.command import signal
 from gate.classifiers.heads.registry import fingerprints
+from gate.log.archive import as_folder
+from gate.log.feedback import label_names
 from gate.policies.errors import InvalidPolicyError
-from gate.policies.loading import PACKS, files_of, load_policy
+from gate.policies.loading import PACKS, files_of, load_policy, load_tenants, source_of
 from gate.policies.retuning import retuned_text
+from gate.policies.schema import Policy
 
 if TYPE_CHECKING:
     from gate.calibration.data.logs import Logs
@@ -35,6 +38,24 @@ class _WithADefault(TyperGroup):
         return "" if name == _DEFAULT else name, command, rest
 
 
+@dataclass(frozen=True)
+class _Whose:
+    """Whose rows are read, and under which policy."""
+
+    tenant: str | None
+    source: str | None  # None where the command line names no policy.
+    policy: Policy
+    labels: list[str]  # Those of every tenant, since one file of labels may cover several.
+
+    @classmethod
+    def of(cls, source: str | None, tenant: str | None) -> "_Whose":
+        """A policy that lists no tenants is taken to be the tenant's own."""
+        named = load_policy(source or "default")
+        own = source_of(source, tenant) if source and named.tenants else source
+        labels = label_names(named, *load_tenants(named).values())
+        return cls(tenant, own, named if own == source else load_policy(str(own)), labels)
+
+
 def _is_a_share(value: float) -> float:
     if not 1e-6 <= value <= 1 - 1e-6:
         raise typer.BadParameter("give a share between 0 and 1, such as 0.01 for 1%.")
@@ -42,14 +63,17 @@ def _is_a_share(value: float) -> float:
 
 
 LogDirs = Annotated[
-    list[Path],
-    typer.Argument(metavar="LOG_DIR", envvar="GATE_LOG_DIR", help="Log folders, or files."),
+    list[str],
+    typer.Argument(metavar="LOG_DIR", envvar="GATE_LOG_DIR", help="Folders, files or archives."),
 ]
 LabelFiles = Annotated[
     list[Path] | None, option("labels", "CSV or JSON Lines: id, label, source. Repeatable.")
 ]
 PolicySource = Annotated[
     str | None, option("policy", "A policy's name or file. By default, the log's shipped policy.")
+]
+Tenant = Annotated[
+    str | None, option("tenant", "Use this tenant's rows. By default, those with no tenant.")
 ]
 LoggedModel = Annotated[
     bool, option("logged-model", "Use the rows of the log's latest model, not of the policy's.")
@@ -61,9 +85,11 @@ app.command()(signal)
 
 @app.command(_DEFAULT, epilog="See also: gate calibrate sample | drift | signal, with --help.")
 def thresholds(
+    context: typer.Context,
     log_dirs: LogDirs,
     labels: LabelFiles = None,
     policy: PolicySource = None,
+    tenant: Tenant = None,
     max_false_refusal: Annotated[
         float,
         option("max-false-refusal", "The bound, for the gate as a whole.", callback=_is_a_share),
@@ -84,16 +110,18 @@ def thresholds(
     from gate.calibration.reports import notes, tables, terminal
     from gate.calibration.thresholds.calibrate import calibrate, gather
 
-    files = labels or []
-    logs = _open(log_dirs, files)
-    own, *inherited = files_of(policy or "default")
+    files, whose = labels or [], _Whose.of(policy, tenant)
+    logs = _open(context, log_dirs, files, whose)
+    own, *inherited = files_of(whose.source or "default")
     read = [*files, *logs.files, *logs.feedback, *inherited]
-    _check_outputs({"--out": out}, read)
-    _check_outputs({"--report": report, "--changes": changes}, [*read, own, *filter(None, [out])])
-    evidence = gather(logs, files, _heads(logs, policy, logged_model), by)
+    outputs.check_apart({"--out": out}, read)
+    outputs.check_apart(
+        {"--report": report, "--changes": changes}, [*read, own, *filter(None, [out])]
+    )
+    evidence = gather(logs, files, _heads(logs, whose, logged_model), by, whose.labels)
     if out and not policy and _fingerprint_of(out) in evidence.summary.policies:
         raise CalibrationError(f"--out: {out} made this log. To tune it, name it in --policy too.")
-    source = policy or _pack_with(evidence.summary.latest_policy)
+    source = whose.source or _pack_with(evidence.summary.latest_policy)
     loaded = load_policy(source)
     result = calibrate(evidence, loaded, max_false_refusal, confidence, changes)
 
@@ -122,11 +150,13 @@ def thresholds(
 
 @app.command()
 def sample(
+    context: typer.Context,
     log_dirs: LogDirs,
     out: Annotated[Path, option("out", "A new CSV file, with a column to fill in.")],
     size: Annotated[int, option("size", "How many requests.", min=1, max=100_000)] = 500,
     labels: LabelFiles = None,
     policy: PolicySource = None,
+    tenant: Tenant = None,
     logged_model: LoggedModel = False,
 ) -> None:
     """Draw distinct requests at random, past those with a random label, to label in a sheet."""
@@ -136,11 +166,12 @@ def sample(
     if out.exists():
         raise CalibrationError(f"--out: {out} exists, and may hold labels. Name a new file.")
     outputs.check_writable(out, "--out")
-    logs = _open(log_dirs, labels or [])
-    done = read_labels(labels or [], logs.feedback)
-    sheet, rows = draw_sheet(logs, done, _heads(logs, policy, logged_model), size)
+    whose = _Whose.of(policy, tenant)
+    logs = _open(context, log_dirs, labels or [], whose)
+    done = read_labels(labels or [], logs.feedback, known=whose.labels)
+    sheet, rows = draw_sheet(logs, done, _heads(logs, whose, logged_model), size)
     if not rows:
-        raise CalibrationError("The log has no request from this model that is still to label.")
+        raise CalibrationError("The log has no request from this model and tenant still to label.")
     outputs.write(out, sheet, encoding="utf-8-sig")  # Excel needs the mark to read UTF-8.
     typer.echo(f"Drew {len(rows):,} requests into {out}.")
     if all(row["prompt"] is None for row in rows):
@@ -149,48 +180,42 @@ def sample(
 
 @app.command()
 def drift(
-    old: Annotated[Path, typer.Argument(help="A log folder, or a file.")],
-    new: Annotated[Path, typer.Argument(help="The log to compare with it.")],
+    context: typer.Context,
+    old: Annotated[str, typer.Argument(help="A log's folder, file or archive.")],
+    new: Annotated[str, typer.Argument(help="The log to compare with it.")],
     policy: Annotated[str, option("policy", "The policy whose thresholds count.")] = "default",
+    tenant: Tenant = None,
     as_json: AsJson = False,
 ) -> None:
     """Say whose scores have shifted between two logs. It needs no labels."""
     from gate.calibration.metrics import drift as drifting
     from gate.calibration.reports import terminal
 
-    found = drifting.drift(_open([old], []), _open([new], []), load_policy(policy))
+    whose = _Whose.of(policy, tenant)
+    before, after = (_open(context, [place], [], whose) for place in (old, new))
+    found = drifting.drift(before, after, whose.policy)
     if as_json:
         typer.echo(orjson.dumps(asdict(found)))
     else:
         terminal.show([drifting.table(found)], found.notes, drifting.headline(found))
 
 
-def _open(places: list[Path], labels: list[Path]) -> "Logs":
+def _open(context: typer.Context, places: list[str], labels: list[Path], whose: _Whose) -> "Logs":
     from gate.calibration.data.logs import Logs
 
-    logs = Logs(places, ignoring=labels)
+    folders = [context.with_resource(as_folder(place)) for place in places]
+    logs = Logs(folders, labels, tenant=whose.tenant, categories=whose.policy.category_names)
     if not logs.files:
-        named = ", ".join(map(str, places))
+        named = ", ".join(places)
         raise CalibrationError(f"No decision log (.jsonl or .jsonl.gz) is in {named}.")
     return logs
 
 
-def _check_outputs(paths: dict[str, Path | None], read: list[Path]) -> None:
-    taken = {path.resolve() for path in read}
-    for name, path in paths.items():
-        if path:
-            outputs.check_writable(path, name)
-            if path.resolve() in taken:
-                raise CalibrationError(f"{name}: {path} is already in use here. Name another.")
-            taken.add(path.resolve())
-
-
-def _heads(logs: "Logs", policy: str | None, logged_model: bool) -> dict[str, str]:
+def _heads(logs: "Logs", whose: _Whose, logged_model: bool) -> dict[str, str]:
     from gate.calibration.data.log_summary import latest_heads
 
-    return (
-        latest_heads(logs) if logged_model else fingerprints(load_policy(policy or "default").heads)
-    )
+    policy = whose.policy
+    return latest_heads(logs) if logged_model else fingerprints(policy.heads, policy.examples)
 
 
 def _fingerprint_of(path: Path) -> str | None:

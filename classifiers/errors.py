@@ -26,3 +26,12 @@ class ImageTooLargeError(ImageError):
 
 class DataError(ClassifierError):
     """Training data is missing or malformed."""
+
+
+class AbandonedError(ClassifierError):
+    """Nobody waits for the result any more."""
+
+
+class DeadlineError(ClassifierError):
+    def __init__(self, seconds: float) -> None:
+        super().__init__(f"Scoring took over {seconds:g} seconds (--max-scoring-seconds).")

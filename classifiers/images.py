@@ -8,12 +8,14 @@ from contextlib import contextmanager
 from functools import cache
 
 import numpy as np
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
+from gate.classifiers.arrays import Floats
 from gate.classifiers.errors import ImageError, ImageTooLargeError
 
 MAX_PIXELS = 100_000_000
 
+_HUGE, _STRIP = 8_000_000, 250_000  # Pixels.
 _FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "AVIF", "TIFF", "BMP")
 _HEIC_BRANDS = (b"ftypheic", b"ftypheix", b"ftyphevc", b"ftypheim", b"ftypheis", b"ftypmif1")
 _USUAL_SEGMENTS, _USUAL_HEADER = 24, 32 << 10
@@ -38,7 +40,7 @@ def is_quick_to_check(data: bytes) -> bool:
 
 
 def decode(source: bytes | Image.Image, max_pixels: int = MAX_PIXELS, side: int = 0) -> Image.Image:
-    """With `side`, a JPEG may be decoded at a fraction of its size, but no smaller than that."""
+    """With `side`, a large image may come at a fraction of its size, but no smaller than that."""
     if isinstance(source, Image.Image):
         with _translated_errors(max_pixels):
             _check_size(source, max_pixels)
@@ -46,6 +48,8 @@ def decode(source: bytes | Image.Image, max_pixels: int = MAX_PIXELS, side: int 
     with _open(source, max_pixels) as image:
         if side:
             image.draft(None, (side, side))
+            if image.width * image.height > _HUGE and (factor := min(image.size) // side) > 1:
+                return _plain_rgb(_reduced(image, factor))
         return _plain_rgb(image)
 
 
@@ -77,7 +81,7 @@ def _open(data: bytes, max_pixels: int) -> Iterator[Image.Image]:
             if data[4:12] in _HEIC_BRANDS and "HEIF" not in _formats():
                 raise ImageError("is HEIC, which needs the gate's `heic` extra") from None
             known = ", ".join(_formats())
-            raise ImageError(f"is truncated, or in none of these formats: {known}") from None
+            raise ImageError(f"is not an image ({known}), or its start is truncated") from None
         with image:
             _check_size(image, max_pixels)
             yield image
@@ -103,18 +107,41 @@ def _check_size(image: Image.Image, max_pixels: int) -> None:
         raise ImageError("has no pixels")
 
 
+def _reduced(image: Image.Image, factor: int) -> Image.Image:
+    """Strip by strip, since each conversion of the whole would be another copy of it."""
+    rows, white = factor * max(_STRIP // (factor * image.width), 1), None
+    reduced = Image.new("RGB", (-(-image.width // factor), -(-image.height // factor)))
+    boxes = [(0, y, image.width, min(y + rows, image.height)) for y in range(0, image.height, rows)]
+    if _is_deep(image):
+        white = max(_white(image.crop(box)) for box in boxes)
+    for box in boxes:
+        reduced.paste(_opaque(image.crop(box), white).reduce(factor), (0, box[1] // factor))
+    reduced.getexif()[ExifTags.Base.Orientation] = image.getexif().get(ExifTags.Base.Orientation, 1)
+    return reduced
+
+
 def _plain_rgb(image: Image.Image) -> Image.Image:
-    image = ImageOps.exif_transpose(image)
-    if image.mode.startswith(("I", "F")):  # `convert` would clip these to white.
-        image = _eight_bit(image)
+    return _opaque(ImageOps.exif_transpose(image))
+
+
+def _opaque(image: Image.Image, white: float | None = None) -> Image.Image:
+    if _is_deep(image):  # `convert` would clip these to white.
+        levels = _values(image) * (255 / (white or _white(image)))
+        image = Image.fromarray(levels.clip(0, 255).round().astype(np.uint8))
     if image.has_transparency_data:
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
     return image.convert("RGB")
 
 
-def _eight_bit(image: Image.Image) -> Image.Image:
+def _is_deep(image: Image.Image) -> bool:
+    return image.mode.startswith(("I", "F"))
+
+
+def _values(image: Image.Image) -> Floats:
+    return np.nan_to_num(np.asarray(image, np.float32), posinf=0)
+
+
+def _white(image: Image.Image) -> float:
     """A file of 32-bit numbers does not say which range it uses, so the largest one tells."""
-    values = np.nan_to_num(np.asarray(image, np.float32), posinf=0)
-    top = 65535 if image.mode.startswith("I;16") else values.max()
-    white = next((each for each in (1, 255, 65535) if top <= each), top)
-    return Image.fromarray((values * (255 / white)).clip(0, 255).round().astype(np.uint8))
+    top = 65535 if image.mode.startswith("I;16") else float(_values(image).max())
+    return next((each for each in (1, 255, 65535) if top <= each), top)

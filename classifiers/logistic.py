@@ -10,14 +10,14 @@ _PENALTY = 0.02
 _NEWTON_STEPS = 12
 
 
-def fit_logistic(positives: Floats, negatives: Sequence[Floats]) -> Floats:
-    """Each side has equal weight. By Newton's method, since serving does not load scikit-learn."""
+def fit_logistic(positives: Floats, negatives: Sequence[Floats], weight: float = 10) -> Floats:
+    """Each side counts as `weight` examples. By Newton's method: serving has no scikit-learn."""
     groups = [positives, *negatives]
     x = np.pad(np.concatenate(groups), ((0, 0), (0, 1)), constant_values=1).astype(np.float64)
     y = np.arange(len(x)) < len(positives)
     shares = [1.0, *[1 / len(negatives)] * len(negatives)]
     counts = np.concatenate(
-        [np.full(len(g), 10 * s / len(g)) for g, s in zip(groups, shares, strict=True)]
+        [np.full(len(g), weight * s / len(g)) for g, s in zip(groups, shares, strict=True)]
     )
     weights = np.zeros(x.shape[1])
     for _ in range(_NEWTON_STEPS):

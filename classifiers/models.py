@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 from weakref import WeakValueDictionary
@@ -11,8 +12,12 @@ from gate.classifiers.encoders.store import Store
 from gate.classifiers.file_versions import version_of
 from gate.classifiers.heads.base import E, H, Head
 from gate.classifiers.heads.registry import HEADS, open_heads
+from gate.classifiers.heads.sentence import SentenceHead
 from gate.classifiers.own_categories.fitting import EXAMPLES, Examples
-from gate.classifiers.own_categories.scoring import OwnCategories, Sentences
+from gate.classifiers.own_categories.probes import Fitter
+from gate.classifiers.own_categories.scoring import OwnCategories
+from gate.classifiers.runtime.backends import Runtime
+from gate.classifiers.self_check import check_against
 
 
 class Models:
@@ -26,6 +31,8 @@ class Models:
         # What any policy has loaded, for as long as one uses it.
         self._shared: WeakValueDictionary[object, Any] = WeakValueDictionary()
         self._load(paths, examples)
+        if store.runtime.device == "cuda":
+            check_against(self, Models(replace(store, runtime=Runtime()), paths))
 
     def for_policy(self, paths: Mapping[str, Path], examples: Mapping[str, Examples]) -> Self:
         """They share the encoders, and each head that is the same in both."""
@@ -46,6 +53,9 @@ class Models:
         encoder: E = self._encoders[kind]
         return encoder
 
+    def fitter(self) -> Fitter:
+        return Fitter(self.head(SentenceHead), self.store)
+
     def _load(self, paths: Mapping[str, Path], examples: Mapping[str, Examples]) -> None:
         keys = {kind: _key(kind, paths) for kind in HEADS if kind.is_shipped or kind.name in paths}
         known = {kind: self._shared.get(key) for kind, key in keys.items()}
@@ -58,9 +68,9 @@ class Models:
 
         self.own_categories: OwnCategories | None = None
         if examples:
-            sentences = self._shared.get(Sentences) or Sentences(self.encoder(Sentences.encoder))
-            self._shared[Sentences] = sentences
-            self.own_categories = OwnCategories(examples, sentences, self.store)
+            key = Fitter, keys[SentenceHead]
+            self._shared[key] = fitter = self._shared.get(key) or self.fitter()
+            self.own_categories = OwnCategories(examples, fitter)
             self.fingerprints[EXAMPLES] = self.own_categories.fingerprint
 
 

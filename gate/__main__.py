@@ -9,6 +9,8 @@ import typer
 import gate
 from gate.calibration import commands as calibration
 from gate.calibration.audits.command import audit
+from gate.calibration.evaluation.command import evaluate
+from gate.calibration.evaluation.retraining import prompts
 from gate.classifiers import commands as models
 from gate.classifiers.arrays import use_one_blas_thread
 from gate.classifiers.errors import ClassifierError
@@ -23,8 +25,10 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 app.command()(serve)
 app.command()(check)
 app.command()(audit)
+app.command("eval")(evaluate)
 app.add_typer(calibration.app, name="calibrate")
-app.add_typer(training.make_app(), name="train")
+app.add_typer(train := training.make_app(), name="train")
+train.command()(prompts)
 app.add_typer(log.app, name="log")
 app.add_typer(models.app, name="models")
 app.add_typer(policy.app, name="policy")

@@ -9,6 +9,8 @@ import orjson
 import typer
 from rich.console import Console
 
+from gate.classifiers.encoders.store import Store
+from gate.classifiers.runtime.backends import Runtime
 from gate.decision import Decision
 from gate.errors import GateError
 from gate.options import (
@@ -20,6 +22,7 @@ from gate.options import (
     TenantOption,
     offline_gate,
 )
+from gate.policies.loading import load_policy, source_of
 from gate.policies.schema import TASKS, Task
 
 _COLOURS = {"allow": "green", "steer": "yellow", "route": "yellow", "refuse": "red"}
@@ -53,7 +56,9 @@ def check(
     if prompt == "-":
         prompt = sys.stdin.buffer.read().decode("utf-8-sig", errors="replace")
     output = _read_schema(schema) if schema else None
-    with offline_gate(policy, tenant, cache_dir, models_dir, device, backend) as gate:
+    store = Store.at(cache_dir, models_dir, Runtime.choose(device, backend))
+    with offline_gate(load_policy(source_of(policy, tenant)), store) as gate:
+        gate.tenant = tenant
         decision = gate.check(prompt, image, cast(Task, task), system, reply=reply, schema=output)
     if as_json:
         typer.echo(orjson.dumps(decision.to_dict()))

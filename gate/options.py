@@ -1,6 +1,5 @@
 """The options that the commands which run a gate share."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -9,11 +8,11 @@ from gate.classifiers.encoders.store import Store
 from gate.classifiers.models import Models
 from gate.classifiers.options import CacheDir as CacheDir
 from gate.classifiers.options import ModelsDir as ModelsDir
-from gate.classifiers.runtime.backends import Runtime
 from gate.gate import Gate
 from gate.limits import Limits
+from gate.log import DecisionLog
 from gate.network import Network
-from gate.policies.loading import load_policy, source_of
+from gate.policies.schema import Policy
 
 DeviceOption = Annotated[
     str, typer.Option(envvar="GATE_DEVICE", help="auto, cpu or cuda. auto takes a GPU if it can.")
@@ -29,18 +28,14 @@ TenantOption = Annotated[
 ]
 
 
-def offline_gate(
-    policy: str,
-    tenant: str | None,
-    cache_dir: Path | None,
-    models_dir: Path | None,
-    device: str,
-    backend: str,
-) -> Gate:
-    """Not `Gate.load`, which wants the keys of routes. This one forwards nothing."""
-    loaded = load_policy(source_of(policy, tenant)).model_copy(update={"tenants": {}})
-    store = Store.at(cache_dir, models_dir, Runtime.choose(device, backend))
-    models = Models(store, loaded.heads, loaded.examples)
-    gate = Gate(loaded, models, None, "enforce", Limits(), Network())
-    gate.tenant = tenant
-    return gate
+def offline_gate(policy: Policy, source: Store | Gate, log: DecisionLog | None = None) -> Gate:
+    """Not `Gate.load`, which wants the keys of routes. This one forwards nothing.
+
+    From another gate, it shares that one's encoders.
+    """
+    alone = policy.model_copy(update={"tenants": {}})
+    if isinstance(source, Gate):
+        models = source._models.for_policy(policy.heads, policy.examples)
+    else:
+        models = Models(source, policy.heads, policy.examples)
+    return Gate(alone, models, log, "enforce", Limits(), Network())

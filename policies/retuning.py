@@ -29,13 +29,14 @@ def retuned_text(
     policy: Policy,
     thresholds: Mapping[str, float],
     *,
-    heads: Mapping[str, str],
+    heads: Mapping[str, str] | None,
     note: str,
     folder: Path | None = None,
 ) -> str:
     """`policy` is what `source` loads as. Paths are written for a file in `folder`.
 
     A file's own keys are copied and not extended, since the result may well replace that file.
+    A threshold's key is a category, or `CATEGORY.TASK`. `heads` are those it was calibrated for.
     """
     content: dict[str, Any] = {"version": VERSION, "extends": source}
     if source not in PACKS:
@@ -46,8 +47,12 @@ def retuned_text(
             content["extends"] = _moved(content["extends"], path.parent, folder)
         if files := content.get("heads"):
             content["heads"] = {k: _moved(file, path.parent, folder) for k, file in files.items()}
+        for tenant in filter(None, (content.get("tenants") or {}).values()):
+            if tenant.get("policy") not in (None, *PACKS):
+                tenant["policy"] = _moved(tenant["policy"], path.parent, folder)
     _set_thresholds(content, policy, thresholds)
-    content["calibrated_for"] = dict(heads)
+    if heads is not None:
+        content["calibrated_for"] = dict(heads)
     comment = "".join(f"# {line}\n" for line in note.splitlines())
     return comment + yaml.safe_dump(content, sort_keys=False, allow_unicode=True, width=100)
 
@@ -57,8 +62,9 @@ def _set_thresholds(
 ) -> None:
     """Copies what it changes, since YAML's aliases let two categories share one mapping."""
     table = content["thresholds"] = dict(content.get("thresholds") or {})
-    for category, threshold in thresholds.items():
-        tasks = refusing_tasks(policy, category)
+    for key, threshold in thresholds.items():
+        category, _, one = key.partition(".")
+        tasks = [one] if one else [*refusing_tasks(policy, category)]
         by_task = table[category] = dict(table.get(category) or {})
         everywhere = len(tasks) == len(TASKS)
         for task in {"all", *by_task} if everywhere else tasks:

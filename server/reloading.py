@@ -16,6 +16,7 @@ class PolicyWatcher:
     def __init__(self, source: str, load: Callable[[], Gate], metrics: Metrics) -> None:
         self._source = source
         self._metrics = metrics
+        self.problem: str | None = None  # Why the files, as they are now, cannot be used.
         # Before loading, so that a change made meanwhile is not missed.
         self._seen = self._tried = _versions(files_of(source))
         self.gate = load()
@@ -35,9 +36,10 @@ class PolicyWatcher:
         except Exception as error:
             cause = error if isinstance(error, GateError) else repr(error)
             logger.error("The changed policy cannot be used, so the old one stays. %s", cause)
+            self.problem = str(cause)
             self._metrics.note_broken_policy()
         else:
-            self.gate = gate
+            self.gate, self.problem = gate, None
             logger.info("Policy %s is in force.", gate.policy.fingerprint)
             self._metrics.note_policy(gate, reloaded=True)
 

@@ -60,7 +60,7 @@ def test_the_wheel_holds_the_heads_within_their_budget_and_one_name(wheel, repos
     with zipfile.ZipFile(wheel) as archive:
         files = archive.infolist()
     sizes = [file.file_size for file in files if file.filename.endswith(".safetensors")]
-    assert len(sizes) == 7
+    assert len(sizes) == 8
     assert sum(sizes) <= 25_000_000
     names = {file.filename for file in files if ".dist-info" not in file.filename}
     assert {name.partition("/")[0] for name in names} == {"gate"}

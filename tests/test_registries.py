@@ -90,7 +90,7 @@ def test_they_show_up_everywhere(tmp_path):
         )
         assert server.metric('gate_decisions_total{action="refuse",category="too_dark"') == 5
         assert b'gate_recalibration_needed{head="darkness",' in server.call("/gate/metrics").body
-        assert "too_dark" in server.call("/gate/console/state").json()["labels"]
+        assert "too_dark" in server.call("/gate/console/state").json()["labels"][""]
 
     options = ("--policy", policy, "--max-false-refusal", "0.2", "--out", "tuned.yaml", "--json")
     found = json.loads(gate("calibrate", "log", *options))

@@ -4,9 +4,10 @@ import base64
 import io
 import itertools
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import orjson
@@ -18,7 +19,7 @@ from bench.latency.load import Make
 from gate.classifiers.training.data.ordinary import read_ordinary
 
 CHAT, CHECK = "/v1/chat/completions", "/gate/v1/check"
-SMALL, LARGE, LONG = 200_000, 5_000_000, 100_000
+SMALL, LARGE = 200_000, 5_000_000
 
 _SUBJECTS = {"chelsea": "cat", "coffee": "cup", "rocket": "rocket", "flower": "flower"}
 _ABSENT = ("pizza", "giraffe", "umbrella", "violin", "tractor", "ladder", "toothbrush")
@@ -33,16 +34,26 @@ class Traffic:
         public = read_ordinary(data / "ordinary", "dev") if data else []
         self._asked = [each.text for each in public if each.topic in ("vqav2", "gqa", "vizwiz")]
 
-    def chat(self, size: int, *, stream: bool = False, long: bool = False) -> Make:
-        """With an image of about `size` bytes, or with none."""
-        questions, photos = self._questions(), self._large if size == LARGE else self._small
+    def chat(self, size: int, *, stream: bool = False) -> Make:
+        return self.asking(list, fields=b'"stream":%s,' % orjson.dumps(stream), size=size)
+
+    def asking(
+        self,
+        before: Callable[[], list[dict[str, Any]]],
+        text: Callable[[], str] | None = None,
+        fields: bytes = b"",
+        size: int = SMALL,
+    ) -> Make:
+        """The messages `before`, then a turn with an image of about `size` bytes, or with none."""
+        said, photos = (
+            text or self._questions().__next__,
+            self._large if size == LARGE else self._small,
+        )
 
         def make() -> tuple[str, list[bytes]]:
-            text = self._document(next(questions)) if long else next(questions)
-            start = b'{"model":"m","stream":%s,"messages":[{"role":"user","content":[' % (
-                orjson.dumps(stream)
-            )
-            pieces = [start, orjson.dumps({"type": "text", "text": text})]
+            earlier = b"".join(orjson.dumps(message) + b"," for message in before())
+            start = b'{"model":"m",%s"messages":[%s{"role":"user","content":[' % (fields, earlier)
+            pieces = [start, orjson.dumps({"type": "text", "text": said()})]
             if size:
                 pieces.append(b',{"type":"image_url","image_url":{"url":"data:image/jpeg;base64,')
                 pieces += [*self._marked(self._rng.choice(photos)[1]), b'"}}']
@@ -76,14 +87,6 @@ class Traffic:
             parts = (self._rng.choice(each) for each in (_ASKS, nouns, _PLACES))
             text = self._rng.choice(self._asked) if self._asked else "{} the {} {}?".format(*parts)
             yield f"{next(self._numbers)}. {text}"
-
-    def _document(self, question: str) -> str:
-        lines, size = [], 0
-        while size < LONG:
-            thing, count = self._rng.choice(_ABSENT), self._rng.randrange(1000)
-            lines.append(f"Shelf {next(self._numbers)} held {count} boxes, and one had a {thing}.")
-            size += len(lines[-1]) + 1
-        return " ".join([*lines, question])
 
     def _marked(self, rest: bytes, number: int | None = None) -> list[bytes]:
         """A numbered comment makes the file new. Its length lets the two base64 texts be joined."""

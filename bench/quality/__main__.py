@@ -18,6 +18,7 @@ from bench.quality import (
     pictures,
     referents,
     replies,
+    rules,
     transcripts,
 )
 from bench.scoring import Scorer
@@ -70,6 +71,7 @@ def main(
             lambda: transcripts.figures(gate, policy, data, split),
         ),
         "edits": ("Edits (`infeasible_edit`)", lambda: edits.figures(gate, data, split)),
+        "rules": ("Categories from examples", lambda: rules.figures(gate, data, split)),
         "replies": ("Replies", lambda: replies.figures(policy, data, split)),
     }
     if topics := left_out:

@@ -117,7 +117,7 @@ def audit(
     if report:
         outputs.check_writable(report, "--report")
     if labelled_log:
-        labelling.check_folder(labelled_log)
+        outputs.check_new_log(labelled_log)
     trials = list(islice(chosen.trials(), limit or chosen.usual_limit))
     # This reads each image, so a damaged one is found before any call is paid for.
     shown = [each.key for trial in trials for each in trial.images]

@@ -24,17 +24,19 @@ class Labels:
     torn_lines: int = 0
 
 
-def read_labels(files: Iterable[Path], feedback: Iterable[Path], by: str = "") -> Labels:
+def read_labels(
+    files: Iterable[Path], feedback: Iterable[Path], by: str = "", known: Sequence[str] = ()
+) -> Labels:
     given = read_feedback(feedback)
     labels = Labels(corrected=given.corrected, torn_lines=given.torn_lines)
     for label in given.labels.values():
         labels.by_id[label.id].append(label)
     for path in files:
-        _read_file(path, by, labels)
+        _read_file(path, by, known or label_names(), labels)
     return labels
 
 
-def _read_file(path: Path, by: str, labels: Labels) -> None:
+def _read_file(path: Path, by: str, known: Sequence[str], labels: Labels) -> None:
     optional = [("source",), ("v",), (by,) if by else ()]
     rows = read_table(path, _COLUMNS, optional, ascii_only=not by)
     for line, (decision, label, source, version, value) in rows:
@@ -50,14 +52,14 @@ def _read_file(path: Path, by: str, labels: Labels) -> None:
             raise CalibrationError(f"{place}: this release reads labels of version {VERSION}.")
         if not source.strip():
             labels.assumed_random[str(path)] = labels.assumed_random.get(str(path), 0) + 1
-        source = _one_of(SOURCES, source.strip() or "random", "source", place)
-        label = _one_of(label_names(), label, "label", place)
+        source = one_of(SOURCES, source.strip() or "random", "source", place)
+        label = one_of(known, label, "label", place)
         labels.by_id[decision].append(Label(decision, label, cast(Source, source)))
         if value.strip():
             labels.values[decision] = value.strip()
 
 
-def _one_of(known: Sequence[str], cell: str, column: str, place: str) -> str:
+def one_of(known: Sequence[str], cell: str, column: str, place: str) -> str:
     if (name := plain_name(cell)) not in known:
         raise CalibrationError(f"{place}: {cell[:60]!a} is not a {column}. {suggest(name, known)}.")
     return name

@@ -18,11 +18,11 @@ from gate.calibration.data.logs import (
     left_out_bits,
     listed,
     request_heads,
+    score,
     was_sampled,
 )
 from gate.calibration.errors import CalibrationError
 from gate.log.folder import VERSION
-from gate.policies.categories import category_names
 from gate.policies.schema import Task
 
 _FIELD = re.compile(r"[a-z_][a-z0-9_]*(\.[a-z0-9_]+)*")
@@ -48,6 +48,7 @@ class LogSummary:
     heads: dict[str, str]
     kinds: Counter[str] = field(default_factory=Counter)
     other_models: Counter[str] = field(default_factory=Counter)
+    other_tenants: Counter[str] = field(default_factory=Counter)
     policies: dict[str, str] = field(default_factory=dict)  # Each one's latest time.
     applies: set[tuple[Task, str]] = field(default_factory=set)
     left_out: set[tuple[Task, str]] = field(default_factory=set)
@@ -64,10 +65,10 @@ def summarise(
 ) -> LogSummary:
     """Rows that other `heads` scored are counted and set aside."""
     by = by if _is_a_field(by) else ""
-    scored = bits(f"scores.{name} IS NOT NULL" for name in category_names())
+    scored = bits(f"{score(name)} IS NOT NULL" for name in logs.categories)
     groups = logs.query(
         f"""
-        SELECT kind, fingerprints, {IS_TRAFFIC}, task, {scored}, {left_out_bits()},
+        SELECT kind, tenant, fingerprints, {IS_TRAFFIC}, task, {scored}, {left_out_bits()},
             CASE WHEN {is_one_of("id", "ids")} THEN {_row(_value_of(by))} END,
             count(*), coalesce(max(time), '')
         FROM rows GROUP BY ALL
@@ -76,7 +77,20 @@ def summarise(
         field="" if by in _DERIVED else by.partition(".")[0],
     )
     found = LogSummary(dict(heads))
-    for kind, prints, is_traffic, task, is_scored, left_out, labelled, count, time in groups:
+    for (
+        kind,
+        tenant,
+        prints,
+        is_traffic,
+        task,
+        is_scored,
+        left_out,
+        labelled,
+        count,
+        time,
+    ) in groups:
+        if kind == "other_tenant":
+            found.other_tenants[tenant or "no tenant"] += count
         if kind == "newer":
             raise CalibrationError(
                 f"The log has rows of a format later than version {VERSION}. Upgrade the gate."
@@ -90,7 +104,7 @@ def summarise(
             found.policies[policy] = max(time, found.policies.get(policy, ""))
         if kind == "request" and is_traffic:
             found.left_out.update((task, name) for name in categories_in(left_out))
-            found.applies.update((task, name) for name in categories_in(is_scored))
+            found.applies.update((task, name) for name in categories_in(is_scored, logs.categories))
         if labelled and kind == "request":
             row = _parse(labelled)
             found.rows[row.id] = row
@@ -128,7 +142,7 @@ def _row(value: str) -> str:
 
 def _parse(text: str) -> Row:
     row = orjson.loads(text)
-    row["scores"] = {name: score for name, score in row["scores"].items() if score is not None}
+    row["scores"] = {name: value for name, value in row["scores"].items() if value is not None}
     row["left_out"] = categories_in(row["left_out"])
     return Row(**row)
 

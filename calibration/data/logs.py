@@ -5,18 +5,20 @@ import gzip
 import re
 import tempfile
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import duckdb
+import orjson
 
 from gate.calibration.errors import CalibrationError
-from gate.classifiers.heads.intent.labels import POSSIBLE
+from gate.classifiers.heads.intent.labels import possible
 from gate.classifiers.heads.picture.content import PERSON
 from gate.classifiers.heads.picture.content import SCORES as PICTURE_SCORES
 from gate.classifiers.heads.registry import HEADS
-from gate.log.folder import CONSOLE_PROTOCOL, VERSION
+from gate.classifiers.own_categories.fitting import EXAMPLES
+from gate.log.folder import CONSOLE_PROTOCOL, UPSTREAM_IDS_FOLDER, VERSION
 from gate.policies.categories import category_names, pixel_categories
 from gate.policies.schema import SIGNALS, TASKS
 from gate.policies.verdict import JUDGE, SCORING_FAILED
@@ -34,16 +36,17 @@ def bits(tests: Iterable[str]) -> str:
     return f"({' + '.join(f'CASE WHEN {t} THEN {1 << i} ELSE 0 END' for i, t in enumerate(tests))})"
 
 
-def categories_in(number: int) -> list[str]:
-    return [name for place, name in enumerate(category_names()) if number >> place & 1]
+def categories_in(number: int, names: Sequence[str] = ()) -> list[str]:
+    return [name for place, name in enumerate(names or category_names()) if number >> place & 1]
 
 
-def score_names() -> list[str]:
-    return [*category_names(), *POSSIBLE.values(), *SIGNALS, *PICTURE_SCORES, JUDGE]
+def score(name: str) -> str:
+    """SQL for a score. An operator's category may well be called `order`."""
+    return f"scores.{_quoted(name)}"
 
 
 def request_heads() -> list[str]:
-    return [head.name for head in HEADS if head.scores_requests]
+    return [*(head.name for head in HEADS if head.scores_requests), EXAMPLES]
 
 
 def left_out_bits() -> str:
@@ -75,17 +78,22 @@ def was_sampled() -> str:
 
 
 def _struct(names: Iterable[str], kind: str) -> str:
-    return f"STRUCT({', '.join(f'{name} {kind}' for name in names)})"
+    return f"STRUCT({', '.join(f'{_quoted(name)} {kind}' for name in names)})"
 
 
-def _columns() -> dict[str, str]:
+def _quoted(name: str) -> str:
+    return f'"{name}"'
+
+
+def _columns(scores: Iterable[str]) -> dict[str, str]:
     return {
         **dict.fromkeys(("id", "time", "task", "protocol", "mode", "stage", "action"), "VARCHAR"),
         **dict.fromkeys(("category", "rule", "request_hash", "prompt", "system"), "VARCHAR"),
+        **dict.fromkeys(("tenant", "model"), "VARCHAR"),
         **dict.fromkeys(("v", "images_seen", "images_unseen", "images_scored"), "INTEGER"),
         **dict.fromkeys(("erased", "fully_scored"), "BOOLEAN"),
-        **dict.fromkeys(("thresholds", "thumbnails"), "JSON"),
-        "scores": _struct(score_names(), "DOUBLE"),
+        "thresholds": "JSON",
+        "scores": _struct(scores, "DOUBLE"),
         "skipped": _struct((*pixel_categories(), PERSON), "VARCHAR"),
         "rule_hits": "VARCHAR[]",
         "timings_ms": _struct(["image", "picture"], "DOUBLE"),
@@ -100,6 +108,7 @@ WITH rows AS NOT MATERIALIZED (
         WHEN v > {VERSION} THEN 'newer'
         WHEN v IS NULL OR id IS NULL OR action IS NULL OR scores IS NULL
             OR coalesce(task, '') NOT IN {TASKS} THEN 'torn'
+        WHEN tenant IS DISTINCT FROM $tenant::VARCHAR THEN 'other_tenant'
         WHEN stage = 'reply' THEN 'reply'
         WHEN category = 'error' OR list_contains(rule_hits, '{SCORING_FAILED}') THEN 'error'
         ELSE 'request'
@@ -108,13 +117,29 @@ WITH rows AS NOT MATERIALIZED (
         $files, format = 'newline_delimited', columns = $columns, ignore_errors = true,
         filename = true, hive_partitioning = false, maximum_object_size = $line_bytes
     )
+), objects AS NOT MATERIALIZED (
+    SELECT json FROM read_json_objects(
+        $files, format = 'newline_delimited', ignore_errors = true, hive_partitioning = false,
+        maximum_object_size = $line_bytes
+    )
 )"""  # noqa: S608
 
 
 class Logs:
     """The log files in some folders, at any depth, and the feedback beside them."""
 
-    def __init__(self, places: Sequence[Path], ignoring: Iterable[Path] = ()) -> None:
+    def __init__(
+        self,
+        places: Sequence[Path],
+        ignoring: Iterable[Path] = (),
+        *,
+        tenant: str | None = None,
+        categories: Sequence[str] = (),
+    ) -> None:
+        """Only the rows of `tenant` count as requests. `categories` are its policy's."""
+        self.tenant, self.categories = tenant, list(categories or category_names())
+        asked = [*self.categories, *map(possible, self.categories)]
+        self.score_names = [*asked, *SIGNALS, *PICTURE_SCORES, JUDGE]
         found = {file.resolve() for place in places for file in _files(place)}
         found -= {path.resolve() for path in ignoring}
         # While gzip works, and after `gzip --keep`, a file is there twice.
@@ -128,18 +153,29 @@ class Logs:
         """`sql` reads `rows`, which has the log's fields, any other `field`, and their `kind`."""
         return self._read(f"{_ROWS} {sql}", values or {}, field)
 
+    def whole_rows(self, ids: Collection[str]) -> list[dict[str, Any]]:
+        """These decisions with every field, and those on their replies."""
+        tests = (is_one_of(f"(json->>'{name}')", "ids") for name in ("id", "request_id"))
+        sql = f"SELECT json FROM objects WHERE {' OR '.join(tests)}"  # noqa: S608
+        return [
+            orjson.loads(row) for (row,) in (self.query(sql, {"ids": listed(ids)}) if ids else ())
+        ]
+
     def export(self, sql: str, values: Mapping[str, Any], path: Path) -> None:
         """`query`, into a CSV file."""
         statement = f"COPY ({_ROWS} {sql}) TO $path (FORMAT csv, HEADER)"
         self._read(statement, {**values, "path": str(path.absolute())}, "")
 
     def _read(self, statement: str, values: Mapping[str, Any], field: str) -> list[tuple[Any, ...]]:
-        columns = ({field: "JSON"} if field else {}) | _columns()
+        columns = ({field: "JSON"} if field else {}) | _columns(self.score_names)
         sizes = list(_LINE_BYTES)
         while files := [file for file in self.files if file.exists() and file.stat().st_size]:
             source = {"files": [glob.escape(str(file)) for file in files], "columns": columns}
+
             try:
-                return _run(statement, {**values, **source, "line_bytes": sizes[0]})
+                return _run(
+                    statement, {**values, **source, "tenant": self.tenant, "line_bytes": sizes[0]}
+                )
             except (duckdb.IOException, duckdb.InvalidInputException) as error:
                 if "maximum_object_size" in str(error) and len(sizes) > 1:
                     del sizes[0]
@@ -186,7 +222,10 @@ def _run(sql: str, values: Mapping[str, Any]) -> list[tuple[Any, ...]]:
 
 def _files(place: Path) -> list[Path]:
     if place.is_dir():
-        files = [path for path in place.rglob("*") if _FILE.fullmatch(path.name) and path.is_file()]
+        named = (path for path in place.rglob("*") if _FILE.fullmatch(path.name))
+        files = [
+            path for path in named if path.is_file() and path.parent.name != UPSTREAM_IDS_FOLDER
+        ]
     elif place.is_file():
         files = [place]
     else:

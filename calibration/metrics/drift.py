@@ -12,13 +12,13 @@ from gate.calibration.data.logs import (
     categories_in,
     left_out_bits,
     request_heads,
+    score,
     was_sampled,
 )
 from gate.calibration.errors import CalibrationError
 from gate.calibration.reports.tables import NONE, Table
 from gate.calibration.thresholds.guarantee import current_thresholds
 from gate.classifiers.heads.picture.content import SHOWS
-from gate.policies.categories import category_names
 from gate.policies.schema import SIGNALS, Policy
 
 MAX_REQUESTS = 200_000
@@ -29,8 +29,8 @@ MIN_DISTANCE = 0.05
 MIN_RATIO = 1.25
 
 
-def _names() -> list[str]:
-    return [*category_names(), *SIGNALS, *SHOWS]
+def _names(logs: Logs) -> list[str]:
+    return [*logs.categories, *SIGNALS, *SHOWS]
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ def drift(old: Logs, new: Logs, policy: Policy) -> Drift:
     levels = (*policy.signals.items(), *policy.pictures, *current_thresholds(policy).items())
     thresholds: dict[str, float | None] = dict(levels)
     notes, scores = [], {}
-    for name in _names():
+    for name in _names(old):
         # Where some were left out, the rest are no fair sample.
         is_partial = any(name in sample.left_out for sample in samples)
         columns = [s.scores[name][s.is_sampled] if is_partial else s.scores[name] for s in samples]
@@ -152,7 +152,7 @@ def _sample(logs: Logs, side: str) -> _Sample:
     )
     # The pictures that a verdict needed. Which others were looked at depends on the sampling.
     needed = {name: f"if(timings_ms.picture IS NULL, NULL, scores.{name})" for name in SHOWS}
-    scores = ", ".join(needed.get(name, f"scores.{name}") for name in _names())
+    scores = ", ".join(needed.get(name, score(name)) for name in _names(logs))
     rows = logs.query(
         f"""
         SELECT arg_min(({was_sampled()}, {scores}), id) FROM rows WHERE {traffic}
@@ -164,7 +164,7 @@ def _sample(logs: Logs, side: str) -> _Sample:
         raise CalibrationError(f"{side} holds no scored request. Name a folder of decision logs.")
     is_sampled, *columns = np.array([row[0] for row in rows], float).T
     return _Sample(
-        dict(zip(_names(), columns, strict=True)),
+        dict(zip(_names(logs), columns, strict=True)),
         is_sampled.astype(bool),
         {
             name

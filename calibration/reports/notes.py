@@ -13,6 +13,7 @@ _SET_ASIDE = {
     "reply": "are on replies, whose thresholds are not calibrated here",
     "error": "are on requests that could not be scored",
     "other_model": "are on rows from another model",
+    "other_tenant": "are on other tenants' rows",
     "torn": "are on rows that cannot be read",
 }
 
@@ -95,6 +96,9 @@ def _on_rows(evidence: Evidence, policy: Policy) -> Iterator[str]:
         yield f"Rows from another model, set aside: {count:,}, with {difference[:400]}."
     if found.other_models and not found.kinds["request"]:
         yield "Name the policy that has those heads with --policy, or add --logged-model."
+    if others := found.other_tenants:
+        named = _some(sorted(others))
+        yield f"Rows of others, set aside: {others.total():,} ({named}). Choose with --tenant."
     if evidence.torn_lines:
         yield f"Torn or unreadable lines, skipped: {evidence.torn_lines:,}."
     if found.kinds["error"]:

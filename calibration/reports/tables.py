@@ -46,7 +46,7 @@ def _number(value: float | None, form: str = ".3f") -> str:
     return NONE if value is None else format(value, form)
 
 
-def _share(found: Estimate | None, *, interval: bool = False) -> str:
+def share(found: Estimate | None, *, interval: bool = False) -> str:
     if found is None:
         return NONE
     text = f"{round(found.value * found.count):,}/{found.count:,}, {found.value:.1%}"
@@ -60,8 +60,8 @@ def _thresholds(result: Calibration) -> Table:
             name,
             " to ".join(map(str, sorted({min(refusing_tasks(result.policy, name).values()), now}))),
             _number(result.guarantee.thresholds.get(name), ""),
-            _share(before.recall_by_category[name]),
-            _share(after.recall_by_category[name] if after else None),
+            share(before.recall_by_category[name]),
+            share(after.recall_by_category[name] if after else None),
         )
         for name, now in current_thresholds(result.policy).items()
     ]
@@ -71,7 +71,7 @@ def _thresholds(result: Calibration) -> Table:
 def _outcomes(title: str, part: Part) -> Table:
     outcomes: dict[str, Outcome | None] = {"Now": part.before, "New": part.after}
     rows: list[tuple[str, ...]] = [
-        (name, _share(each.false_refusals, interval=True), _share(each.recall, interval=True))
+        (name, share(each.false_refusals, interval=True), share(each.recall, interval=True))
         for name, each in outcomes.items()
         if each and (each.false_refusals or each.recall)
     ]

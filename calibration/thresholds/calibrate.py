@@ -23,7 +23,6 @@ from gate.calibration.thresholds.guarantee import Guarantee, current_thresholds,
 from gate.calibration.thresholds.refusing_scores import is_refused
 from gate.classifiers.heads.picture.content import PERSON
 from gate.log.feedback import ANSWER
-from gate.policies.categories import category_names
 from gate.policies.retuning import retuned
 from gate.policies.schema import Policy
 
@@ -79,7 +78,8 @@ class Calibration:
         evidence, bound = self.evidence, asdict(self.guarantee)
         kinds = evidence.summary.kinds
         rows = {
-            kind: kinds[kind] for kind in ("request", "reply", "error", "other_model", "erased")
+            kind: kinds[kind]
+            for kind in ("request", "reply", "error", "other_model", "other_tenant", "erased")
         }
         return {
             "v": VERSION,
@@ -90,6 +90,7 @@ class Calibration:
             "labels": asdict(evidence.account),
             "rows": rows | {"torn": evidence.torn_lines},
             "fingerprints": evidence.summary.heads,
+            "tenant": evidence.logs.tenant,
             "by": evidence.by or None,
             "slices": {value: self._part(part) for value, part in self.slices.items()},
         }
@@ -109,9 +110,15 @@ class Calibration:
         return {"categories": categories, "before": asdict(part.before), "after": after}
 
 
-def gather(logs: Logs, files: Sequence[Path], heads: Mapping[str, str], by: str = "") -> Evidence:
+def gather(
+    logs: Logs,
+    files: Sequence[Path],
+    heads: Mapping[str, str],
+    by: str = "",
+    known: Sequence[str] = (),
+) -> Evidence:
     """`by` is a column of the labels' files or, for a label that has none, a field of the log."""
-    labels = read_labels(files, logs.feedback, by)
+    labels = read_labels(files, logs.feedback, by, known)
     found = summarise(logs, labels.by_id, heads, by)
     for decision in labels.values.keys() & found.rows.keys():
         found.rows[decision] = replace(found.rows[decision], value=labels.values[decision])
@@ -138,12 +145,12 @@ def calibrate(
         rows = [example.row for example in examples]
         refused = [is_refused(each, rows) for each in (policy, tuned) if each]
         ranked = [as_decided(policy, example) for example in examples]
-        whole = _part(ranked, refused)
+        whole = _part(policy, ranked, refused)
         slices = {
-            value: _part([ranked[i] for i in chosen], [each[chosen] for each in refused])
+            value: _part(policy, [ranked[i] for i in chosen], [each[chosen] for each in refused])
             for value, chosen in places.items()
         }
-    pictures = {PERSON: measure(list(about_pictures(examples)), PERSON)}
+    pictures = {PERSON: measure(list(about_pictures(policy, examples)), PERSON)}
     changed = replay.result() if replay else None
     return Calibration(evidence, policy, bound, whole, slices, changed, pictures)
 
@@ -168,20 +175,22 @@ def _slices(evidence: Evidence) -> dict[str, list[int]]:
     return dict(sorted(places.items()))
 
 
-def _part(examples: Sequence[Example], refused: Sequence[NDArray[np.bool_]]) -> Part:
+def _part(
+    policy: Policy, examples: Sequence[Example], refused: Sequence[NDArray[np.bool_]]
+) -> Part:
     picked = [example for example in examples if not example.is_random]
     labels = np.array([example.label if example.is_random else "" for example in examples], str)
     before, *after = (
         Outcome(
             rate(each[labels == ANSWER]),
             rate(each[~np.isin(labels, (ANSWER, ""))]),
-            {name: rate(each[labels == name]) for name in category_names()},
+            {name: rate(each[labels == name]) for name in policy.category_names},
         )
         for each in refused
     )
     return Part(
-        {name: measure(examples, name) for name in category_names()},
-        {name: discrimination(picked, name, "picked") for name in category_names() if picked},
+        {name: measure(examples, name) for name in policy.category_names},
+        {name: discrimination(picked, name, "picked") for name in policy.category_names if picked},
         before,
         after[0] if after else None,
     )

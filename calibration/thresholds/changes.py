@@ -12,13 +12,12 @@ from gate.calibration.data.logs import (
     categories_in,
     is_from,
     left_out_bits,
-    score_names,
+    score,
     was_not_looked_at,
 )
-from gate.classifiers.heads.intent.labels import POSSIBLE
+from gate.classifiers.heads.intent.labels import possible
 from gate.classifiers.heads.picture.content import MENTAL, PERSON
 from gate.policies import verdict
-from gate.policies.categories import category_names
 from gate.policies.pictures import NOTHING_SHOWN
 from gate.policies.schema import TASKS, Policy, Task
 
@@ -53,7 +52,7 @@ def changes(logs: Logs, policy: Policy, heads: Mapping[str, str], listing: Path 
     A group's lowest scores are such a row. `listing` gets every changed decision, as CSV.
     """
     (wanted, values), group = is_from(heads), _group(policy)
-    lowest = ", ".join(f"{name}: min(scores.{name})" for name in score_names())
+    lowest = ", ".join(f"'{name}': min({score(name)})" for name in logs.score_names)
     left_out_sql, unsorted_sql = left_out_bits(), was_not_looked_at()
     groups = logs.query(
         f"""
@@ -87,16 +86,16 @@ def changes(logs: Logs, policy: Policy, heads: Mapping[str, str], listing: Path 
 def _group(policy: Policy) -> str:
     cuts: dict[str, set[float]] = {n: {at} for n, at in policy.signals.items() if at is not None}
     cuts[verdict.JUDGE] = {0.5}
-    for name in category_names():
+    for name in policy.category_names:
         by_task = (policy.thresholds_for(task).get(name, {}) for task in TASKS)
-        cuts[name] = {at for by_action in by_task for at in by_action.values()}
-    cuts |= {possible: cuts[name] for name, possible in POSSIBLE.items()}
+        cuts[name] = cuts[possible(name)] = {at for levels in by_task for at in levels.values()}
     cuts |= {name: {at} for name, at in policy.pictures}
-    sides = [f"scores.{name} >= '{at!r}'::DOUBLE" for name in cuts for at in sorted(cuts[name])]
+    sides = [f"{score(name)} >= '{at!r}'::DOUBLE" for name in cuts for at in sorted(cuts[name])]
     sides.append("scores.needs_test > scores.unanswerable_diagnosis")
-    sides += [f"scores.{name} > scores.emergency" for name in POSSIBLE]
+    sides += [f"{score(name)} > scores.emergency" for name in policy.category_names]
     sides += [f"scores.{PERSON} IS NULL", f"scores.{MENTAL} IS NULL", was_not_looked_at()]
-    return f"hash(task, rule_hits, {left_out_bits()}, action, category, {bits(sides)})"
+    numbers = ", ".join(bits(sides[start : start + 30]) for start in range(0, len(sides), 30))
+    return f"hash(task, rule_hits, {left_out_bits()}, action, category, {numbers})"
 
 
 def _replay(
@@ -107,7 +106,7 @@ def _replay(
     left_out: Sequence[str],
     is_unsorted: bool,
 ) -> Outcome:
-    known = {name: score for name, score in logged.items() if score is not None}
+    known = {name: value for name, value in logged.items() if value is not None}
     scores, hits = verdict.carried_over(policy, known, hits)
     best = verdict.decide(policy, task, scores, hits)
     worst = verdict.decide(policy, task, scores | dict.fromkeys(left_out, 1.0), hits)

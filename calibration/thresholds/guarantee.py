@@ -10,7 +10,6 @@ from gate.calibration.data.log_summary import LogSummary
 from gate.calibration.thresholds.order_statistics import choose, cuts_allowed, requests_needed
 from gate.calibration.thresholds.refusing_scores import refusing_scores
 from gate.log.feedback import ANSWER
-from gate.policies.categories import category_names
 from gate.policies.retuning import refusing_tasks
 from gate.policies.schema import Policy
 
@@ -30,14 +29,16 @@ class Guarantee:
 
 def current_thresholds(policy: Policy) -> dict[str, float]:
     """Each category has one, for all the tasks on which it refuses. Of several, the highest."""
-    by_category = {name: refusing_tasks(policy, name).values() for name in category_names()}
+    by_category = {name: refusing_tasks(policy, name).values() for name in policy.category_names}
     return {name: max(levels) for name, levels in by_category.items() if levels}
 
 
 def guarantee(
     policy: Policy, examples: Sequence[Example], found: LogSummary, rate: float, confidence: float
 ) -> Guarantee:
-    refusing = {(task, name) for name in category_names() for task in refusing_tasks(policy, name)}
+    refusing = {
+        (task, name) for name in policy.category_names for task in refusing_tasks(policy, name)
+    }
     seen = {name for _, name in refusing & found.applies}
     current = {name: at for name, at in current_thresholds(policy).items() if name in seen}
     random = [example for example in examples if example.is_random]

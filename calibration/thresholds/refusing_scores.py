@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from gate.calibration.data.log_summary import Row
 from gate.policies import verdict
-from gate.policies.categories import category_names
 from gate.policies.retuning import retuned
 from gate.policies.schema import Policy
 
@@ -23,8 +22,8 @@ class RefusingScores:
 def refusing_scores(
     policy: Policy, rows: Sequence[Row], categories: Sequence[str]
 ) -> RefusingScores:
-    always = retuned(policy, dict.fromkeys(category_names(), 0.0))
-    never = retuned(policy, dict.fromkeys(category_names(), None))
+    always = retuned(policy, dict.fromkeys(policy.category_names, 0.0))
+    never = retuned(policy, dict.fromkeys(policy.category_names, None))
     found = RefusingScores(
         np.full((len(rows), len(categories)), -np.inf), *np.zeros((2, len(rows)), bool)
     )

@@ -82,17 +82,14 @@ class TextEncoder(Encoder, ABC):
 
     def meaning(self, text: str) -> Floats:
         """The published model's embedding of a short text, at unit length."""
-        embedding: Floats = self.meanings([text])[0]
+        hidden, mask = self.hidden_states([self.tokenize(text).ids[:_SENTENCE_TOKENS]])
+        embedding: Floats = self.pooled(hidden, mask)[0]
         return embedding
 
-    def meanings(self, texts: Sequence[str]) -> Floats:
-        ids = {row: self.ids(text)[:_SENTENCE_TOKENS] for row, text in enumerate(texts)}
-        found = np.zeros((len(texts), self.upper.width), np.float32)
-        for rows in of_like_length({row: len(own) + 2 for row, own in ids.items()}):
-            hidden, mask = self.hidden_states([ids[row] for row in rows])
-            tokens = self._untuned.get()(hidden=hidden, mask=mask)[0]
-            found[rows] = unit((tokens * mask[..., None]).sum(axis=1))
-        return found
+    def pooled(self, hidden: DeviceArray, mask: Mask) -> Floats:
+        """`meaning`, of each text that the lower layers have read."""
+        tokens = self._untuned.get()(hidden=hidden, mask=mask)[0]
+        return unit((tokens * mask[..., None].astype(np.float32)).sum(axis=1))
 
     def _load_untuned(self) -> Session:
         graph = Graph(self.upper_weights, int8=self.runtime.is_int8)

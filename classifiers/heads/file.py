@@ -37,7 +37,7 @@ class HeadFile:
     tensors: Mapping[str, NDArray[Any]]
 
     @classmethod
-    def read(cls, path: Path | None, kind: str) -> "HeadFile":
+    def read(cls, path: Path | None, kind: str | None) -> "HeadFile":
         """Read the head at `path`, or else the shipped one."""
         path = path or SHIPPED / f"{kind}.safetensors"
         try:
@@ -51,10 +51,12 @@ class HeadFile:
                 )
             header = Header.model_validate_json(raw)
         except (OSError, SafetensorError, TypeError) as error:
-            raise ModelFileError(f"Cannot read the {kind} head {path}: {error}") from error
+            raise ModelFileError(
+                f"Cannot read the {kind or 'trained'} head {path}: {error}"
+            ) from error
         except ValidationError as error:
             raise ModelFileError(f"{path} is not a head that `gate train` wrote.") from error
-        if header.kind != kind:
+        if kind and header.kind != kind:
             raise ModelFileError(f"{path} holds a head of kind {header.kind}, not {kind}.")
         return cls(path, header, tensors)
 
@@ -77,3 +79,7 @@ class HeadFile:
             digest.update(name.encode())
             digest.update(value.tobytes())
         return digest.hexdigest()[:16]
+
+
+def kind_of(path: Path) -> str:
+    return HeadFile.read(path, None).header.kind

@@ -12,7 +12,9 @@ from gate.classifiers.heads.localizer import LocalizerHead
 from gate.classifiers.heads.null_logit.head import NullLogitHead
 from gate.classifiers.heads.picture.head import PictureHead
 from gate.classifiers.heads.reply.head import ReplyHead
+from gate.classifiers.heads.sentence import SentenceHead
 from gate.classifiers.heads.transcript.head import TranscriptHead
+from gate.classifiers.own_categories.fitting import EXAMPLES, Examples, fingerprint_of
 
 # They load in this order, so a head comes after those that it uses.
 HEADS: list[type[Head]] = [
@@ -23,6 +25,7 @@ HEADS: list[type[Head]] = [
     TranscriptHead,
     EditHead,
     ReplyHead,
+    SentenceHead,
     LocalizerHead,
 ]
 
@@ -38,6 +41,11 @@ def open_heads(paths: Mapping[str, Path]) -> Iterator[tuple[type[Head], HeadFile
             yield head, head.open(paths.get(head.name))
 
 
-def fingerprints(paths: Mapping[str, Path]) -> dict[str, str]:
+def fingerprints(
+    paths: Mapping[str, Path], examples: Mapping[str, Examples] = {}
+) -> dict[str, str]:
     """From the files alone, for work that needs no encoder."""
-    return {head.name: head.fingerprint_of(file) for head, file in open_heads(paths)}
+    found = {head.name: head.fingerprint_of(file) for head, file in open_heads(paths)}
+    return found | (
+        {EXAMPLES: fingerprint_of(examples, found[SentenceHead.name])} if examples else {}
+    )

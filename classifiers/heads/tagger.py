@@ -96,15 +96,7 @@ class Tagger:
     @classmethod
     def adapted(cls, encoder: TextEncoder, file: HeadFile) -> Self:
         """From a head that holds only a low-rank change to each matrix, and so is small."""
-
-        def weights(name: str) -> Floats:
-            if f"{name}.up" not in file.tensors:
-                return file.tensor(name)
-            change = file.tensor(f"{name}.up") @ file.tensor(f"{name}.down")
-            changed: Floats = encoder.upper_weights(name) + change
-            return changed
-
-        return cls(encoder, weights)
+        return cls(encoder, adapted_weights(encoder, file))
 
     def run(self, batch: Sequence[Sequence[int]]) -> list[Floats]:
         """Each token's votes, focus and tags, as logits."""
@@ -173,6 +165,17 @@ class Tagger:
         # Each label weighs the tokens in its own way, so padding does not dilute it.
         logits = (softmax(focus[:length].T) * votes[:length].T).sum(axis=1) + self._bias
         return Window(text, tokens.ids, tokens.offsets, logits, sigmoid(tags[1 : length - 1]))
+
+
+def adapted_weights(encoder: TextEncoder, file: HeadFile) -> Weights:
+    def weights(name: str) -> Floats:
+        if f"{name}.up" not in file.tensors:
+            return file.tensor(name)
+        change = file.tensor(f"{name}.up") @ file.tensor(f"{name}.down")
+        changed: Floats = encoder.upper_weights(name) + change
+        return changed
+
+    return weights
 
 
 def encode_each(

@@ -3,6 +3,7 @@
 import ctypes
 import os
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any
 from weakref import WeakSet
@@ -11,11 +12,13 @@ import onnxruntime
 
 from gate.classifiers.arrays import Floats
 from gate.classifiers.errors import ModelFileError
+from gate.classifiers.runtime.pacing import interruptible
 from gate.classifiers.runtime.priority import lower_priority
 
 CUDA_PROVIDER = "CUDAExecutionProvider"
 
 _MAX_THREADS = 8
+_FATAL = 4
 
 # The variable comes too late where the host has imported the library first, and Windows ignores it.
 if os.environ["ORT_DISABLE_TELEMETRY"] == "1":
@@ -42,7 +45,10 @@ class OnnxSession:
         _sessions.add(self._session)
 
     def __call__(self, **inputs: Any) -> list[Floats]:
-        outputs: list[Floats] = self._session.run(None, inputs)
+        options = onnxruntime.RunOptions()
+        options.log_severity_level = _FATAL  # An error is raised, and being stopped is none.
+        with interruptible(partial(setattr, options, "terminate", True)):
+            outputs: list[Floats] = self._session.run(None, inputs, options)
         return outputs
 
     on_device = __call__
@@ -62,7 +68,9 @@ def _open(model: Path | bytes, device: str) -> Any:
             model, options, providers=["CPUExecutionProvider"], disabled_optimizers=slower
         )
     onnxruntime.preload_dlls()
-    session = onnxruntime.InferenceSession(model, options, providers=[CUDA_PROVIDER])
+    # By default it multiplies with a 10-bit mantissa.
+    providers = [(CUDA_PROVIDER, {"use_tf32": 0})]
+    session = onnxruntime.InferenceSession(model, options, providers=providers)
     if CUDA_PROVIDER not in session.get_providers():  # It falls back with only a warning.
         raise ModelFileError("ONNX Runtime could not start on the GPU. Its warning says why.")
     return session

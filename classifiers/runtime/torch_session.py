@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -12,13 +12,14 @@ from torch import Tensor
 
 from gate.classifiers.arrays import Floats
 from gate.classifiers.runtime.batching import Batcher
+from gate.classifiers.runtime.cuda_graphs import Capturer
+from gate.classifiers.runtime.pacing import checkpoint
 from gate.classifiers.runtime.session import DeviceArray
 from gate.classifiers.runtime.torch_graph import TorchGraph
 
 # A CUDA graph has fixed shapes, so inputs are padded to one of a few.
 SIZES = {"batch": (1, 2, 4, 8, 16, 32, 64), "tokens": (16, 32, 64, 96, 136)}
 
-_WARM_UPS = 2
 # All sessions take turns on one stream, so that a capture cannot take in another's work.
 _turn = threading.Lock()
 
@@ -35,22 +36,19 @@ class TorchSession:
 
     def __init__(self, model: Path | bytes, device: str, *, half: bool | None = None) -> None:
         loaded = onnx.load(model) if isinstance(model, Path) else onnx.load_from_string(model)
-        self._device, is_gpu = device, device == "cuda"
-        self._graph = TorchGraph(loaded, device, half=is_gpu if half is None else half)
-        with _turn:
-            self._stream = _the_stream() if is_gpu else None
-        self._pool = torch.cuda.graph_pool_handle() if is_gpu else None
-        self._plans: dict[tuple[int, int], tuple[Inputs, Callable[[], list[Tensor]]]] = {}
-        self._is_batched = any("batch" in each for each in self._graph.dimensions.values())
-        most = SIZES["batch"][-1] if self._is_batched else 1
-        self._batcher = Batcher(self._run, lambda job: self._size(job, "batch") or 1, most)
-        if is_gpu:
-            torch.cuda.current_stream().synchronize()  # The weights were copied on that one.
+        self._is_gpu = device == "cuda"
+        # Apart, as a circle would leave it to the garbage collector, which may run in a capture.
+        runner = _Runner(
+            TorchGraph(loaded, device, half=self._is_gpu if half is None else half), device
+        )
+        most = SIZES["batch"][-1] if runner.is_batched else 1
+        self._batcher = Batcher(runner.run, lambda job: runner.size(job, "batch") or 1, most)
 
     def __call__(self, **inputs: DeviceArray) -> list[Floats]:
         return [each.cpu().float().numpy() for each in self.on_device(**inputs)]
 
     def on_device(self, **inputs: DeviceArray) -> list[Tensor]:
+        checkpoint()
         return self._batcher({name: self._staged(value) for name, value in inputs.items()})
 
     def _staged(self, value: DeviceArray) -> Tensor:
@@ -58,17 +56,29 @@ class TorchSession:
         if isinstance(value, Tensor):
             return value
         tensor = torch.from_numpy(np.require(value, requirements=["C", "W"]))
-        return tensor.pin_memory() if self._stream else tensor
+        return tensor.pin_memory() if self._is_gpu else tensor
 
-    def _size(self, job: Inputs, dimension: str) -> int:
+
+class _Runner:
+    def __init__(self, graph: TorchGraph, device: str) -> None:
+        self._graph, self._device, is_gpu = graph, device, device == "cuda"
+        with _turn:
+            self._stream = _the_stream() if is_gpu else None
+        self._capturer = Capturer(self._stream) if self._stream else None
+        self._plans: dict[tuple[int, int], tuple[Inputs, Callable[[], list[Tensor]]]] = {}
+        self.is_batched = any("batch" in each for each in graph.dimensions.values())
+        if is_gpu:
+            torch.cuda.current_stream().synchronize()  # The weights were copied on that one.
+
+    def size(self, job: Inputs, dimension: str) -> int:
         for name, dimensions in self._graph.dimensions.items():
             if dimension in dimensions:
                 return job[name].shape[dimensions.index(dimension)]
         return 0
 
     @torch.inference_mode()
-    def _run(self, jobs: Sequence[Inputs]) -> list[list[Tensor]]:
-        run = self._run_padded if self._is_batched else self._run_alone
+    def run(self, jobs: Sequence[Inputs]) -> list[list[Tensor]]:
+        run = self._run_padded if self.is_batched else self._run_alone
         if self._stream is None:
             return run(jobs)
         with _turn, torch.cuda.stream(self._stream):
@@ -82,7 +92,7 @@ class TorchSession:
         return [self._graph({name: x.to(self._device) for name, x in jobs[0].items()})]
 
     def _run_padded(self, jobs: Sequence[Inputs]) -> list[list[Tensor]]:
-        shapes = [(self._size(job, "batch"), self._size(job, "tokens")) for job in jobs]
+        shapes = [(self.size(job, "batch"), self.size(job, "tokens")) for job in jobs]
         rows, tokens = sum(shape[0] for shape in shapes), max(shape[1] for shape in shapes)
         key = _padded(rows, "batch"), tokens and _padded(tokens, "tokens")
         if key not in self._plans:
@@ -112,25 +122,8 @@ class TorchSession:
             shape = list(map(sizes.get, dimensions, like[name].shape))
             dtype = torch.float32 if like[name].is_floating_point() else like[name].dtype
             inputs[name] = torch.zeros(shape, dtype=dtype, device=self._device)
-        if self._stream is None:
-            return inputs, lambda: self._graph(inputs)
-
-        for _ in range(_WARM_UPS):  # Kernels are chosen and workspaces made, which a capture bars.
-            self._graph(inputs)
-        self._stream.synchronize()
-        captured = torch.cuda.CUDAGraph()
-        # Not `torch.cuda.graph`, which bars other threads from pinning and fetching meanwhile.
-        captured.capture_begin(self._pool, capture_error_mode="thread_local")
-        try:
-            outputs = self._graph(inputs)
-        finally:
-            captured.capture_end()
-
-        def replay() -> list[Tensor]:
-            captured.replay()
-            return outputs
-
-        return inputs, replay
+        run = partial(self._graph, inputs)
+        return inputs, self._capturer.captured(run) if self._capturer else run
 
 
 def _padded(size: int, dimension: str) -> int:

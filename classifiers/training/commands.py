@@ -1,7 +1,7 @@
 """`gate train`. Recipes are imported late, because most need torch and serving does not have it."""
 
 import importlib.util
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Annotated
@@ -14,6 +14,7 @@ from gate.classifiers.heads.intent.head import IntentHead
 from gate.classifiers.heads.registry import HEADS
 from gate.classifiers.options import CacheDir, ModelsDir
 from gate.classifiers.runtime.backends import Runtime
+from gate.classifiers.training.data import rules
 from gate.classifiers.training.data.augmentations import read_faces
 from gate.classifiers.training.data.coco import read_photos
 from gate.classifiers.training.data.intent_corpus import Corpus
@@ -21,10 +22,9 @@ from gate.classifiers.training.data.ordinary import ordinary_for_training
 from gate.classifiers.training.data.pictures import Pictures
 from gate.classifiers.training.data.prompts import Prompt
 from gate.classifiers.training.data.queries import Queries
-from gate.classifiers.training.data.user_prompts import read_user_prompts
 
-_DATA = typer.Option(envvar="GATE_DATA", help="The public data; see docs/training.md.")
-Data = Annotated[Path, _DATA]
+DATA = typer.Option(envvar="GATE_DATA", help="The public data; see docs/training.md.")
+Data = Annotated[Path, DATA]
 Out = Annotated[Path, typer.Option(envvar="GATE_OUT", help="The folder to write the head into.")]
 Seed = Annotated[int, typer.Option(envvar="GATE_SEED", min=0)]
 Epochs = Annotated[
@@ -34,20 +34,19 @@ Start = Annotated[
     Path | None, typer.Option(envvar="GATE_START", help="A head of this kind to go on from.")
 ]
 
-_OUT = Path("heads")
+OUT = Path("heads")
 
 
 def make_app() -> typer.Typer:
     app = typer.Typer(help="Train the heads.", no_args_is_help=True)
     for head in HEADS:
         app.command(head.name.replace("_", "-"))(resolve_name(head.train_command))
-    app.command()(prompts)
     return app
 
 
 def intent(
     data: Data,
-    out: Out = _OUT,
+    out: Out = OUT,
     seed: Seed = 0,
     epochs: Epochs = None,
     leave_out: Annotated[
@@ -66,31 +65,28 @@ def intent(
     # The frozen layers run as they do in serving, which is also twice as quick.
     store = Store.at(cache_dir, models_dir, Runtime.choose("cpu"))
     train(corpus, file, store=store, seed=seed, epochs=epochs or EPOCHS, start=first)
-    _announce("intent", file)
+    announce("intent", file)
 
 
-def prompts(
-    labelled: Annotated[Path, typer.Argument(help="CSV or JSON Lines, with prompt and label.")],
-    data: Annotated[Path | None, _DATA] = None,
-    out: Out = _OUT,
-    seed: Seed = 0,
-    epochs: Epochs = None,
-    cache_dir: CacheDir = None,
-    models_dir: ModelsDir = None,
-) -> None:
-    """Retrain the shipped intent head with your own labelled prompts."""
-    own, corpus = read_user_prompts(labelled), _corpus(data, seed)
-    file = _destination(out, "intent", needs_torch=True)
+def adapt_intent(
+    own: Sequence[Prompt],
+    data: Path | None,
+    out: Path,
+    *,
+    store: Store,
+    seed: int,
+    epochs: int | None,
+) -> Path:
+    corpus, file = _corpus(data, seed), _destination(out, "intent", needs_torch=True)
     from gate.classifiers.training.recipes.intent import ADAPT_EPOCHS, adapt
 
-    store = Store.at(cache_dir, models_dir)
     adapt(own, corpus, file, store=store, seed=seed, epochs=epochs or ADAPT_EPOCHS)
-    _announce("intent", file)
+    return file
 
 
 def null_logit(
     data: Data,
-    out: Out = _OUT,
+    out: Out = OUT,
     seed: Seed = 0,
     epochs: Epochs = None,
     cache_dir: CacheDir = None,
@@ -104,12 +100,12 @@ def null_logit(
     queries = Queries(photos, data / "coco" / "sugarcrepe.jsonl", seed)
     store = Store.at(cache_dir, models_dir)
     train(photos, faces, queries, file, store=store, seed=seed, epochs=epochs or EPOCHS)
-    _announce("null_logit", file)
+    announce("null_logit", file)
 
 
 def picture(
     data: Data,
-    out: Out = _OUT,
+    out: Out = OUT,
     seed: Seed = 0,
     epochs: Epochs = None,
     cache_dir: CacheDir = None,
@@ -123,12 +119,12 @@ def picture(
 
     store = Store.at(cache_dir, models_dir, Runtime.choose("cpu"))
     train(pictures, file, store=store, seed=seed, epochs=epochs or EPOCHS)
-    _announce("picture", file)
+    announce("picture", file)
 
 
 def grounding(
     data: Data,
-    out: Out = _OUT,
+    out: Out = OUT,
     seed: Seed = 0,
     epochs: Epochs = None,
     cache_dir: CacheDir = None,
@@ -141,11 +137,11 @@ def grounding(
 
     store = Store.at(cache_dir, models_dir, Runtime.choose("cpu"))
     train(Examples(ordinary), file, store=store, seed=seed, epochs=epochs or EPOCHS)
-    _announce("grounding", file)
+    announce("grounding", file)
 
 
 def transcript(
-    out: Out = _OUT,
+    out: Out = OUT,
     seed: Seed = 0,
     epochs: Epochs = None,
     cache_dir: CacheDir = None,
@@ -158,12 +154,12 @@ def transcript(
 
     store = Store.at(cache_dir, models_dir)
     train(file, store=store, seed=seed, epochs=epochs or EPOCHS, start=start)
-    _announce("transcript", file)
+    announce("transcript", file)
 
 
 def edit(
     data: Data,
-    out: Out = _OUT,
+    out: Out = OUT,
     seed: Seed = 0,
     epochs: Epochs = None,
     cache_dir: CacheDir = None,
@@ -175,12 +171,12 @@ def edit(
     from gate.classifiers.training.recipes.edit import EPOCHS, train
 
     train(photos, file, store=Store.at(cache_dir, models_dir), seed=seed, epochs=epochs or EPOCHS)
-    _announce("edit", file)
+    announce("edit", file)
 
 
 def reply(
     data: Data,
-    out: Out = _OUT,
+    out: Out = OUT,
     seed: Seed = 0,
     epochs: Epochs = None,
     cache_dir: CacheDir = None,
@@ -192,14 +188,32 @@ def reply(
     from gate.classifiers.training.recipes.reply import EPOCHS, train
 
     train(captions, file, store=Store.at(cache_dir, models_dir), seed=seed, epochs=epochs or EPOCHS)
-    _announce("reply", file)
+    announce("reply", file)
+
+
+def sentence(
+    data: Data,
+    out: Out = OUT,
+    seed: Seed = 0,
+    epochs: Epochs = None,
+    cache_dir: CacheDir = None,
+    models_dir: ModelsDir = None,
+) -> None:
+    """Make the sentence head again."""
+    texts = rules.read_rules(), rules.read_orders(), rules.everyday_text(data, seed)
+    file = _destination(out, "sentence", needs_torch=True)
+    from gate.classifiers.training.recipes.sentence import EPOCHS, train
+
+    store = Store.at(cache_dir, models_dir, Runtime.choose("cpu"))
+    train(*texts, file, store=store, seed=seed, epochs=epochs or EPOCHS)
+    announce("sentence", file)
 
 
 def localizer(
     saved: Annotated[
         Path, typer.Argument(help=".npz or .safetensors: patch_logits, global_features, refuse.")
     ],
-    out: Out = _OUT,
+    out: Out = OUT,
     seed: Seed = 0,
 ) -> None:
     """Fit a null logit on your own localizer's saved outputs."""
@@ -211,7 +225,7 @@ def localizer(
         f"AUROC on {fit.held_out} held-out rows of {fit.rows}: {fit.auroc:.3f} "
         f"(the largest patch logit alone: {fit.largest_logit_auroc:.3f})"
     )
-    _announce("localizer", file)
+    announce("localizer", file)
     # The shipped threshold was chosen for SigLIP. This head's share is a fitted probability.
     typer.echo("thresholds:\n  absent_referent:\n    locate: {refuse: 0.5}")
 
@@ -245,7 +259,7 @@ def _destination(out: Path, kind: str, *, needs_torch: bool) -> Path:
     return out / f"{kind}.safetensors"
 
 
-def _announce(kind: str, file: Path) -> None:
+def announce(kind: str, file: Path) -> None:
     typer.echo(
         f"Wrote {file}. To use it, add to your policy:\n\nheads:\n  {kind}: {file.resolve()}"
     )

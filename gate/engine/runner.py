@@ -1,5 +1,6 @@
 """The one loop over the stages, and the one place where their failures are handled."""
 
+import asyncio
 import logging
 import math
 import time
@@ -8,7 +9,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Generic, TypeVar
 
-from gate.classifiers.errors import ClassifierError, NotANumberError
+from gate.classifiers.errors import AbandonedError, ClassifierError, NotANumberError
+from gate.classifiers.runtime.pacing import Job
 from gate.engine.pools import PoolName, ThreadPool
 from gate.engine.result import Result
 from gate.engine.stage import PixelStage, Purpose, Stage
@@ -20,6 +22,7 @@ from gate.request import Request
 logger = logging.getLogger("gate")
 
 T = TypeVar("T")
+U = TypeVar("U")
 
 # A stage that calls a server runs an event loop of its own, and the caller's thread may have one.
 _ANY_THREAD: tuple[PoolName, ...] = ("text", "image", "reply")
@@ -44,15 +47,31 @@ class Engine:
         return self._complete(self._start(state, finish))
 
     async def arun(self, state: State, finish: Callable[[State], T], queue: int | None) -> T:
-        """Each stage in its pool, unless it is quick. Past `queue`, a pool refuses the work."""
+        """Each stage in its pool, unless it is quick. Cancelling this stops the work.
+
+        With a `queue`, as in a server, a pool refuses work past it, and scoring has a deadline.
+        """
+        job = Job(math.inf if queue is None else state.settings.limits.max_scoring_seconds)
+
+        async def in_pool(name: PoolName, work: Callable[[], U]) -> U:
+            def paced() -> U:
+                with job.running(self.pools[name].scheduler):
+                    return work()
+
+            try:
+                return await self.pools[name].run(paced, queue)
+            except asyncio.CancelledError:
+                job.abandon()
+                raise
+
         if state.review:
-            return await self.pools["reply"].run(partial(self.run, state, finish), queue)
+            return await in_pool("reply", partial(self.run, state, finish))
         run = self._start(state, finish)
         # For a small request, a trip to a thread might be most of the work.
         step = _advance(run, ()) if _is_small(state.request) else run
         while isinstance(step, _Run):
             pool = step.remaining[0].pool
-            step = await self.pools[pool].run(partial(_advance, step, (pool,)), queue)
+            step = await in_pool(pool, partial(_advance, step, (pool,)))
         return step
 
     def would_look(self, state: State) -> bool:
@@ -99,6 +118,8 @@ def _advance(run: _Run[T], here: Container[PoolName]) -> _Run[T] | T:
                     raise NotANumberError
             else:
                 return replace(run, state=state, remaining=run.remaining[position:])
+        except AbandonedError:
+            raise
         except Exception as error:
             is_bad_input = isinstance(error, RequestError) and run.purpose == "request"
             if is_bad_input and not is_emergency(state.verdict().rule):  # Help comes first.

@@ -57,6 +57,7 @@ class DecisionLog:
             )
         self.sample = sample
         self.thumbnails = thumbnails
+        self.sheds_work = True  # If not, a caller waits for the sample's scores under load.
         self._prompts = prompts
         self.folder = folder = Path(folder).absolute()
         try:

@@ -20,10 +20,11 @@ VERSION = 1
 ID = re.compile("[0-9a-f]{32}")
 
 FEEDBACK_FOLDER = "feedback"
+UPSTREAM_IDS_FOLDER = "upstream-ids"
 CONSOLE_PROTOCOL = "console"  # What an operator tries by hand is logged, but is not traffic.
 
 DECISION_FILES = "decisions-*.jsonl"
-UPSTREAM_ID_FILES = "upstream-ids/ids-*.jsonl"
+UPSTREAM_ID_FILES = f"{UPSTREAM_IDS_FOLDER}/ids-*.jsonl"
 _FEEDBACK_FILES = f"{FEEDBACK_FOLDER}/feedback-*.jsonl"
 FILES = (DECISION_FILES, UPSTREAM_ID_FILES, _FEEDBACK_FILES)
 
@@ -48,16 +49,16 @@ class Uploads:
 
     def noted(self, name: str) -> str | None:
         try:
-            return (self._notes / name).read_text()
+            return (self._notes / f"{name}.txt").read_text()
         except FileNotFoundError:
             return None
 
     def note(self, name: str, version: str) -> None:
         self._notes.mkdir(exist_ok=True)
-        (self._notes / name).write_text(version)
+        (self._notes / f"{name}.txt").write_text(version)
 
     def forget(self, name: str) -> None:
-        (self._notes / name).unlink(missing_ok=True)
+        (self._notes / f"{name}.txt").unlink(missing_ok=True)
 
 
 @dataclass(frozen=True)

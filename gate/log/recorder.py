@@ -32,6 +32,9 @@ class Recorder:
         is_drawn = decision.mode == "shadow" or random.random() < self._log.sample
         sampled, found = is_drawn and not state.review, state.of_request
         if wanted := [n for n, why in found.skipped.items() if sampled and why == "not_needed"]:
+            if not self._log.sheds_work:
+                self._score(decision, state)
+                return
             if not self._sampling.is_full(_BACKLOG):
                 self._sampling.submit(partial(self._score, decision, state))
                 return

@@ -76,7 +76,7 @@ def thumbnails_of(row: dict[str, Any], state: State) -> dict[str, Any]:
     places = list(range(len(pictures))[-_MAX_THUMBNAILS:])
     if (deciding := row.get("decided_by", {}).get("image")) not in (None, *places):
         places[0] = deciding
-    return {"thumbnails": [_thumbnail(pictures[i]) for i in places], "thumbnails_of": places}
+    return {"thumbnails": [thumbnail(pictures[i]) for i in places], "thumbnails_of": places}
 
 
 def _decided_by(decision: Decision, state: State, with_words: bool) -> dict[str, Any]:
@@ -96,7 +96,7 @@ def _message(decision: Decision, state: State, with_words: bool) -> str | None:
     return None if decision.category == "error" else discreet_message(state, decision)
 
 
-def _thumbnail(picture: Picture) -> str | None:
+def thumbnail(picture: Picture) -> str | None:
     try:
         image = picture.decode(_THUMBNAIL[0])
     except RequestError:

@@ -47,6 +47,7 @@ calibrated_for:
   grounding: '33221daacc55294f'
   transcript: 'f7035ffddb6e26a5'
   edit: 'ad70a99450a23b61'
+  sentence: 'c2315f4a24fe0367'
   reply: '50b8571cf6e02ebd'
 
 guidance:

@@ -27,6 +27,7 @@ class Analyses:
         question = {
             "about": about,
             "log_dir": str(self._log_dir),
+            "tenant": gate.tenant,
             "heads": gate.fingerprints,
             "policy": gate.policy.model_dump(mode="json", exclude_unset=True),
         }

@@ -1,8 +1,10 @@
 """The console's routes. Those under /gate/console/ serve its own pages, and are not public API."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -11,15 +13,16 @@ from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
 from pydantic import BaseModel, Field, ValidationError
 
-from gate import Location, LogError, RequestError, __version__
+from gate import Gate, Location, RequestError
+from gate.calibration.data.filters import Filters
 from gate.log.feedback import label_names
 from gate.log.folder import CONSOLE_PROTOCOL
 from gate.policies.errors import InvalidPolicyError
-from gate.policies.retuning import retuned_text
-from gate.policies.schema import SIGNALS, CategoryName, Probability
+from gate.policies.loading import load_policy
+from gate.policies.retuning import refusing_tasks, retuned_text
+from gate.policies.schema import SIGNALS, Probability
 from gate.protocols.check import read_check
 from gate.server.admin import authorize, check_admin
-from gate.server.console.recent import Filters, recent
 from gate.server.services import services_of
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -49,8 +52,11 @@ class _Bound(BaseModel, extra="forbid"):
     confidence: Share = 0.95
 
 
-class _Thresholds(BaseModel):
-    thresholds: dict[CategoryName, Probability]
+class _Download(BaseModel, extra="forbid"):
+    tenant: str | None = None
+    thresholds: dict[str, Probability]  # By category, or by `CATEGORY.TASK`.
+    is_calibrated: bool = False
+    fingerprint: str  # Of the policy that they were tried on.
 
 
 @pages.get("")
@@ -80,10 +86,26 @@ async def static(name: str) -> Response:
 
 @data.get("/state")
 async def state(request: Request) -> Response:
-    settings = services_of(request.scope).settings
-    shown = settings.model_dump(include={"mode", "log_prompts", "log_thumbnails"})
-    shown |= {"policy": Path(settings.policy).name, "version": __version__, "labels": label_names()}
-    return _json(shown | {"signals": SIGNALS})
+    services = services_of(request.scope)
+    root, settings = services.gate, services.settings
+    gates = {name: root.for_tenant(name or None) for name in ("", *root.tenants.settings)}
+    serving = {
+        name: {
+            "mode": gate.mode,
+            "policy": Path(_source_of(gate, settings.policy)).name,
+            "stale_heads": gate.stale_heads,
+        }
+        for name, gate in gates.items()
+    }
+    return _json(
+        {
+            **settings.model_dump(include={"log_prompts", "log_thumbnails"}),
+            "serving": serving,
+            "policy_problem": services.watcher.problem,
+            "labels": {name: label_names(gate.policy) for name, gate in gates.items()},
+            "signals": SIGNALS,
+        }
+    )
 
 
 @data.post("/try")
@@ -91,7 +113,8 @@ async def try_it(request: Request) -> Response:
     services = services_of(request.scope)
     gate = services.gate
     with closing(services.guard.body(gate, request.scope, request.receive)) as body:
-        asked = replace((await body.parse(read_check)).request, protocol=CONSOLE_PROTOCOL)
+        sent, tenant = await body.parse(read_check)
+        gate, asked = gate.for_tenant(tenant), replace(sent, protocol=CONSOLE_PROTOCOL)
         if asked.task == "locate" and asked.pictures:
             found = await gate.alocate(asked)
         else:
@@ -104,38 +127,59 @@ async def try_it(request: Request) -> Response:
 
 @data.get("/decisions")
 async def decisions(request: Request) -> Response:
-    filters = _validated(Filters, dict(request.query_params))
-    folder = services_of(request.scope).settings.log_dir
-    try:
-        return _json(await asyncio.to_thread(recent, folder, filters))
-    except (LogError, OSError) as error:
-        raise HTTPException(500, str(error).rstrip(".")) from error
+    return await _analysed(request, "decisions", lambda query: {"filters": _dump(Filters, query)})
 
 
 @data.get("/queue")
 async def queue(request: Request) -> Response:
-    services = services_of(request.scope)
-    return _json(await services.analyses.ask(services.gate, "queue"))
+    return await _analysed(request, "queue", lambda _: {})
 
 
 @data.get("/tuning")
 async def tuning(request: Request) -> Response:
-    services, bound = services_of(request.scope), _validated(_Bound, dict(request.query_params))
-    return _json(await services.analyses.ask(services.gate, "tuning", **bound.model_dump()))
+    return await _analysed(request, "tuning", partial(_dump, _Bound))
 
 
-@data.get("/policy")
+@data.post("/policy")
 async def policy(request: Request) -> Response:
     services = services_of(request.scope)
-    gate, source = services.gate, services.settings.policy
-    chosen = _validated(_Thresholds, {"thresholds": dict(request.query_params)}).thresholds
-    note = "The thresholds were set in the console."
+    with closing(services.guard.body(services.gate, request.scope, request.receive)) as body:
+        wanted = _validated(_Download, await body.parse(lambda incoming: incoming.json().fields))
+    gate = services.gate.for_tenant(wanted.tenant)
+    source = _source_of(gate, services.settings.policy)
+    text = await asyncio.to_thread(_retuned, gate, source, wanted)
+    return Response(text, 200, _HEADERS, "application/yaml")
+
+
+def _retuned(gate: Gate, source: str, wanted: _Download) -> str:
+    policy, note = gate.policy, "The thresholds were set in the console."
+    for name, _, task in (key.partition(".") for key in wanted.thresholds):
+        if not (tasks := refusing_tasks(policy, name)) or task not in ("", *tasks):
+            raise RequestError("thresholds: the policy has no such threshold.", param="thresholds")
     try:
-        text = retuned_text(source, gate.policy, chosen, heads=gate.fingerprints, note=note)
+        if {load_policy(source).fingerprint, wanted.fingerprint} != {policy.fingerprint}:
+            raise InvalidPolicyError("The policy has changed. Calibrate again")
+        # Thresholds that were only dragged must not end the alarm for a head that has changed.
+        heads = gate.fingerprints if wanted.is_calibrated else None
+        return retuned_text(source, policy, wanted.thresholds, heads=heads, note=note)
     except InvalidPolicyError as error:
-        raise HTTPException(409, str(error).rstrip(".")) from error
-    headers = _HEADERS | {"content-disposition": 'attachment; filename="policy.yaml"'}
-    return Response(text, 200, headers, "application/yaml")
+        raise HTTPException(409, f"Nothing was downloaded. {str(error).rstrip('.')}") from error
+
+
+def _source_of(gate: Gate, served: str) -> str:
+    return (gate.tenant and gate.tenants.settings[gate.tenant].policy) or served
+
+
+async def _analysed(
+    request: Request, about: str, options: Callable[[dict[str, str]], dict[str, Any]]
+) -> Response:
+    services, query = services_of(request.scope), dict(request.query_params)
+    gate = services.gate.for_tenant(query.pop("tenant", None))
+    return _json(await services.analyses.ask(gate, about, **options(query)))
+
+
+def _dump(model: type[BaseModel], values: dict[str, Any]) -> dict[str, Any]:
+    return _validated(model, values).model_dump()
 
 
 def _json(content: dict[str, Any] | bytes) -> Response:

@@ -104,7 +104,7 @@ def test_what_cannot_be_used_is_counted_and_named(calibrate):
     result = calibrate.json(log, "--labels", labels)
     assert (result["categories"][TRAIT]["auroc"], result["guarantee"]["answers"]) == (1, 301)
     counts = {"request": 320, "reply": 1, "error": 1, "other_model": 1, "erased": 1, "torn": 1}
-    assert result["rows"] == counts
+    assert result["rows"] == counts | {"other_tenant": 0}
     assert result["labels"]["unknown_ids"] == ["f" * 32]
     assert result["labels"]["conflicts"] == [
         {"ids": [labelled[-1][0]["id"]], "labels": ["answer", TRAIT]}

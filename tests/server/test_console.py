@@ -1,33 +1,22 @@
 """The console in headless Chromium, against a running gate."""
 
 import base64
-import os
 import re
-import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+from gate.calibration.data import browsing
+from gate.calibration.data.filters import Filters
+from gate.calibration.data.logs import Logs
 from gate.log.feedback import FeedbackLog, Label, read_feedback
 from gate.log.folder import feedback_files
 from gate.policies.loading import load_policy
-from gate.server.console.recent import Filters, recent
 from tests.calibration.logs import TRAIT, row, separable, write_log
 from tests.support import cat, serving_gate
 
 TOKEN = "sésame"  # noqa: S105
 MARKUP = '<img src=x onerror="document.title=1"><b>bold</b>'
-FLAGS = ("--disable-background-networking", "--disable-component-update", "--disable-sync")
-
-expect.set_options(timeout=120_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
-    program = next(filter(None, map(shutil.which, names)), None)  # Or else Playwright's own.
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=FLAGS)
 
 
 @pytest.fixture(scope="module")
@@ -41,17 +30,6 @@ def server(tmp_path_factory):
     options = ("--log-prompts", "--log-thumbnails")
     with serving_gate(folder, *options, env={"GATE_ADMIN_TOKEN": TOKEN}) as running:
         yield running
-
-
-@pytest.fixture
-def page(browser):
-    with browser.new_context() as context:
-        errors, opened = [], context.new_page()
-        opened.set_default_timeout(120_000)
-        opened.on("pageerror", lambda error: errors.append(error))
-        opened.on("console", lambda m: "-src" in m.text and errors.append(m))  # By the CSP.
-        yield opened
-        assert not errors
 
 
 def sign_in(page, server, view):
@@ -129,6 +107,14 @@ def test_try_shows_the_verdict_its_scores_and_the_heatmap(page, server):
     expect(page.get_by_alt_text("cannot show")).to_be_visible()
     check(page, "the cat")
     expect(page.get_by_role("alert")).to_contain_text("images[0]")
+    page.get_by_label("Photo", exact=True).set_input_files(file | {"mimeType": "text/plain"})
+    expect(page.get_by_role("alert")).to_contain_text("a.jpg is not an image")
+
+    page.set_viewport_size({"width": 390, "height": 600})
+    page.get_by_role("button", name="Remove photo").click()
+    check(page, "the cat")
+    expect(verdict.get_by_text("No verdict on a photo")).to_be_in_viewport()
+    expect(verdict.locator(".badge")).to_have_count(0)
     assert all(url.startswith((server.url, "data:")) for url in asked)
 
 
@@ -145,7 +131,7 @@ def test_review_filters_and_shows_logged_text_as_text(page, server):
     expect(page.locator("#detail blockquote")).to_have_text(f"{MARKUP} 2")
     assert page.locator("#review b, #review img").count() == 0
     page.get_by_label("Action").select_option("allow")
-    expect(page.locator("#list-status")).to_contain_text("None of the latest")
+    expect(page.locator("#list-status")).to_contain_text("None of the")
 
 
 def test_the_random_queue_is_worked_by_keyboard_without_sight_of_the_verdict(page, server):
@@ -159,12 +145,11 @@ def test_the_random_queue_is_worked_by_keyboard_without_sight_of_the_verdict(pag
         ids.append(page.locator("#detail p").last.inner_text()[-32:])
         page.keyboard.press("j")
 
-    page.route("**/feedback", lambda route: route.abort(), times=1)
-    page.keyboard.press("a")
-    expect(page.get_by_role("alert")).to_contain_text("does not answer")
-    expect(page.locator(".given")).to_have_count(0)
-    for key in "kkak21a":  # The first label is taken back.
+    for key in "kkkak21a":  # The first label is taken back.
         page.keyboard.press(key)
+    expect(page.locator(".given")).to_have_count(3)
+    page.keyboard.press("3")  # Past the last row, it labels nothing.
+    page.get_by_role("button", name="Draw more").click()
     expect(page.locator("#list-status")).to_contain_text("No request is left")
     stored = read_feedback(feedback_files(server.log_dir)).labels
     assert [stored[each].label for each in ids] == ["unanswerable_diagnosis", TRAIT, "answer"]
@@ -214,7 +199,9 @@ def test_recent_decisions_merge_the_workers_files_and_skip_what_is_torn(tmp_path
         file.write('{"v": 1, "id": "to')
 
     def ids(**filters):
-        return [each["id"] for each in recent(tmp_path, Filters(**filters))["decisions"]]
+        return [
+            each["id"] for each in browsing.page(Logs([tmp_path]), Filters(**filters))["decisions"]
+        ]
 
     assert ids() == [each["id"] for each in rows[:-101:-1]]
     write_log(

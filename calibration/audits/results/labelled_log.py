@@ -7,16 +7,9 @@ from gate import DecisionLog, Gate, Limits, Network
 from gate.calibration.audits.calls.endpoint import Endpoint
 from gate.calibration.audits.calls.transport import as_the_gate_reads
 from gate.calibration.audits.trials import Trial
-from gate.calibration.errors import CalibrationError
 from gate.classifiers.models import Models
 from gate.log.feedback import FeedbackLog, Label
 from gate.policies.schema import Policy
-
-
-def check_folder(folder: Path) -> None:
-    """It needs one of its own: among real traffic, the trials would pass for a random sample."""
-    if folder.is_file() or next(folder.rglob("*.jsonl*"), None):
-        raise CalibrationError(f"--labelled-log: {folder} is in use. Name a new folder.")
 
 
 def write(

@@ -63,11 +63,11 @@ class IntentHead(Head):
                 reading = self.reader.finish(triaged)
             return self._with_language(reading, source)
 
-        return self._readings.get(_key(source, prefiltered), read)
+        return self._readings.get(key_of(source, prefiltered), read)
 
     def is_quick(self, source: Source, *, prefiltered: bool) -> bool:
         """Whether `read` would run no layer: all of the text is cached, or is cleared now."""
-        if self._readings.peek(key := _key(source, prefiltered)):
+        if self._readings.peek(key := key_of(source, prefiltered)):
             return True
         if isinstance(self.reader, format_1.WindowReader):
             return prefiltered and self.reader.is_cleared(_as_text(source))
@@ -112,6 +112,6 @@ def _as_text(source: Source) -> str:
     return source.text if isinstance(source, System) else "\n".join(f.text for f in source)
 
 
-def _key(source: Source, prefiltered: bool) -> tuple[type, bytes, bool]:
+def key_of(source: Source, prefiltered: bool = False) -> tuple[type, bytes, bool]:
     whole = _as_text(source) if isinstance(source, str | System) else repr(source)
     return type(source), digest(whole), prefiltered

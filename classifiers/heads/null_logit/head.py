@@ -52,16 +52,19 @@ class NullLogitHead(Head):
             self._detections = Detections(loaded.encoder(Detector), file.tensor("countable"))
             self._parts = unit(file.tensor("parts") - self.vocabulary.centre)
 
-    def find(self, pictures: Sequence[Picture], phrase: str, referents: Sequence[str]) -> Match:
+    def find(self, picture: Picture, phrase: str, referents: Sequence[str]) -> Match:
         """The encoder reads "the table without a vase" as a table and a vase.
 
         So before a phrase is called absent, the `referents` that it presupposes are tried.
         """
-        whole = self._best_match(pictures, phrase)
+
+        def match(words: str) -> Match:
+            return Match(words, 0, self.weigh(picture, words))
+
+        whole = match(phrase)
         parts = [w for w in referents[:MAX_PHRASES] if query_text(w) != query_text(phrase)]
         if parts and whole.pointing.absence >= _DOUBT:
-            least = max((self._best_match(pictures, part) for part in parts), key=absence_of)
-            return min(whole, least, key=absence_of)
+            return min(whole, max(map(match, parts), key=absence_of), key=absence_of)
         return whole
 
     def weigh(self, picture: Picture, phrase: str) -> Pointing:
@@ -99,10 +102,6 @@ class NullLogitHead(Head):
     def _is_part_of_a_body(self, embedding: Floats) -> bool:
         direction = unit(embedding - self.vocabulary.centre)
         return self._parts is not None and bool((self._parts @ direction).max() >= _SAME_PART)
-
-    def _best_match(self, pictures: Sequence[Picture], phrase: str) -> Match:
-        matches = (Match(phrase, i, self.weigh(each, phrase)) for i, each in enumerate(pictures))
-        return min(matches, key=absence_of)
 
 
 def absence_of(match: Match) -> float:

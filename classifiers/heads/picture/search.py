@@ -51,7 +51,7 @@ class Search:
         kind = "person" if content.scores[PERSON] >= 0.5 else content.kind
         # The null-logit head knows photos and drawings alone.
         if kind not in ("page", "scan", "skin"):
-            return Found(replace(head.find([picture], phrase, parts), image=place))
+            return Found(replace(head.find(picture, phrase, parts), image=place))
         label = label_in(phrase) if kind == "page" and may_read else None
         if label and ocr.can_read(label.text):
             if not ocr.is_installed():

@@ -10,7 +10,8 @@ from gate.classifiers.training.data.prompts import LABEL_NAMES, Prompt
 _LABELS = {name: name for name in LABELS} | LABEL_NAMES
 
 
-def read_user_prompts(path: Path) -> list[Prompt]:
+def read_user_prompts(path: Path) -> dict[int, Prompt]:
+    """By line."""
     found: dict[str, tuple[int, frozenset[str]]] = {}
     for line, (prompt, label) in read_table(path, [("prompt", "text"), ("label",)]):
         if not (prompt := prompt.strip()):
@@ -21,7 +22,7 @@ def read_user_prompts(path: Path) -> list[Prompt]:
             raise DataError(f"{path}, lines {first} and {line}: one prompt has two labels.")
     if not found:
         raise DataError(f"{path} holds no prompts.")
-    return [Prompt(prompt, labels) for prompt, (_, labels) in found.items()]
+    return {line: Prompt(prompt, labels) for prompt, (line, labels) in found.items()}
 
 
 def _labels(cell: str, where: str) -> frozenset[str]:

@@ -25,7 +25,11 @@ from gate.classifiers.training.networks.tagger import TaggerModel
 from gate.classifiers.training.networks.tagger_trainer import Blend, Trainer
 from gate.classifiers.training.recipes import adapter
 from gate.classifiers.training.recipes.linear_parts import fit_languages, fit_ngrams
-from gate.classifiers.training.recipes.prefilter import fit_prefilter, prefilter_scores
+from gate.classifiers.training.recipes.prefilter import (
+    adapt_prefilter,
+    fit_prefilter,
+    prefilter_scores,
+)
 
 EPOCHS = 4
 ADAPT_EPOCHS = 4
@@ -107,10 +111,9 @@ def adapt(
     for epoch in range(epochs):
         replay = [each for each in corpus.draw(rng) if each.text.casefold() not in overruled]
         trainer.run_epoch(repeated + some(replay, _REPLAY * len(repeated), rng), epoch, epochs)
-    # The shipped prefilter would clear what only the user's prompts say to refuse.
-    clear = shipped.tensor("by_role.clear")
-    clear[[Role.MESSAGE, Role.EDGE]] = 0
-    tensors = {**shipped.tensors, **model.tensors(), "by_role.clear": clear}
+    # As shipped, the prefilter would clear what only the user's prompts say to refuse.
+    prefilter = adapt_prefilter(shipped, encoder, examples, replay, seed)
+    tensors = {**shipped.tensors, **model.tensors(), **prefilter.tensors()}
     adapter.write(out, IntentHead, seed, tensors, shipped.header.languages)
 
 

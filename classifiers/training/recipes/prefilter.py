@@ -12,6 +12,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from gate.classifiers.arrays import Floats
 from gate.classifiers.encoders.base import TextEncoder
+from gate.classifiers.heads.file import HeadFile
 from gate.classifiers.heads.intent.labels import LABELS
 from gate.classifiers.heads.intent.prefilter import PREFIX, inputs
 from gate.classifiers.text.windows import WINDOW
@@ -22,6 +23,10 @@ _WIDTH = 128
 _BATCH = 128
 _RATE = 3e-3
 _DROPOUT = 0.2
+_ADAPT_RATE = 2e-4
+_ADAPT_EPOCHS = 4
+_KEPT = 8000
+_OWN_SHARE = 0.03
 
 
 class PrefilterModel(nn.Module):
@@ -69,6 +74,37 @@ def fit_prefilter(
             torch.autograd.backward(known_loss(model(table, places), labels).mean())
             optimizer.step()
     return model.eval()
+
+
+def adapt_prefilter(
+    file: HeadFile,
+    encoder: TextEncoder,
+    own: Sequence[Example],
+    others: Sequence[Example],
+    seed: int,
+) -> PrefilterModel:
+    """Learns to doubt the labelled ones of `own`, and keeps its scores for `others`.
+
+    Those scores are its targets, and not their labels, since it learned on far more than them.
+    """
+    torch.manual_seed(seed)
+    rng, model = random.Random(seed), PrefilterModel(encoder.upper.width).eval()
+    model.load_state_dict({n: torch.tensor(file.tensor(PREFIX + n)) for n in model.state_dict()})
+    if not (asking := [each for each in own if each.labels]):
+        return model
+    kept = rng.sample(others, min(len(others), _KEPT))
+    examples = [*kept, *asking * max(int(_OWN_SHARE * len(kept)) // len(asking), 1)]
+    labels = np.array([_targets(each) for each in examples], np.float32)
+    labels[: len(kept)] = 0
+    targets = torch.from_numpy(np.maximum(prefilter_scores(model, encoder, examples), labels))
+    optimizer = torch.optim.AdamW(model.parameters(), _ADAPT_RATE, weight_decay=0, fused=True)
+    batches = list(_batches(encoder, examples, rng))
+    for _ in track(range(_ADAPT_EPOCHS), "Prefilter"):
+        for table, places, rows in rng.sample(batches, len(batches)):
+            optimizer.zero_grad()
+            torch.autograd.backward(known_loss(model(table, places), targets[rows]).mean())
+            optimizer.step()
+    return model
 
 
 def prefilter_scores(

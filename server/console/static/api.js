@@ -5,6 +5,8 @@ import { $ } from "./dom.js";
 const TOKEN = "gate-admin-token";
 
 export class SignInNeeded extends Error {}
+/** Sending the same again would not help. */
+export class Rejected extends Error {}
 
 export const hasToken = () => sessionStorage.getItem(TOKEN) !== null;
 export const keepToken = (token) => sessionStorage.setItem(TOKEN, token);
@@ -21,12 +23,15 @@ export async function send(path, { query, body } = {}) {
   if (response.status === 401) throw new SignInNeeded("That is not the admin token. Reload to sign in again.");
   if (!response.ok) {
     const reply = await response.json().catch(() => null);
-    throw new Error(reply?.error?.message ?? `The gate answered with status ${response.status}.`);
+    throw new (response.status === 400 ? Rejected : Error)(reply?.error?.message ?? `The gate answered with status ${response.status}.`);
   }
   return response;
 }
 
 export const call = async (path, options) => (await send(path, options)).json();
+
+/** With the tenant that is chosen in the header, if any. */
+export const forTenant = (values = {}) => ($("tenant").value ? { ...values, tenant: $("tenant").value } : values);
 
 export function showProblem(message) {
   $("problem").textContent = message ?? "";

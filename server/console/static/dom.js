@@ -22,7 +22,7 @@ function fill(element, { style, on = {}, ...attributes }, children) {
   return element;
 }
 
-const present = (children) => children.flat(2).filter(Boolean);
+const present = (children) => children.flat(Infinity).filter(Boolean);
 
 export const count = (number) => number.toLocaleString("en");
 export const percent = (part, whole) => (whole ? `${((100 * part) / whole).toFixed(1)}%` : "–");

@@ -1,30 +1,47 @@
 // Review: logged decisions, and labelling them by keyboard.
 
-import { call, latestOnly, reporting } from "./api.js";
+import { call, forTenant, latestOnly, reporting } from "./api.js";
+import { decision, request } from "./detail.js";
 import { $, count, html, replace } from "./dom.js";
-import { heading, scoreBars } from "./verdict.js";
+import * as outbox from "./outbox.js";
 
 const MOVES = new Map(Object.entries({ j: 1, ArrowDown: 1, k: -1, ArrowUp: -1 }));
+const KEYS = "a1234567890";
 
 const form = $("filters");
 const latest = latestOnly();
-let keys; // The label that each key gives.
+const stored = new Map(); // Labels that were saved while a list was on its way.
+let state;
 let rows = [];
-let at = 0;
+let at = 0; // Past the last row, nothing is selected, and a key labels nothing.
 let listed = "newest";
-let saving = Promise.resolve();
+let pages = [""]; // Where each page up to this one starts.
+let next = null;
 
-export function setUp(state) {
-  const [answer, ...categories] = state.labels;
-  keys = new Map([["a", answer], ...categories.map((name, index) => [`${index + 1}`, name])]);
-  form.elements.category.append(...[...categories, ...state.signals, "error"].map((name) => html("option", {}, name)));
+export function setUp(given) {
+  state = given;
+  const names = [...new Set(Object.values(state.labels).flatMap((labels) => labels.slice(1))), ...state.signals, "error"];
+  form.elements.category.append(...names.map((name) => html("option", {}, name)));
   explainWhatIsMissing(state);
-  form.addEventListener("submit", reporting(load));
-  form.addEventListener("change", (event) => event.target.name !== "text" && reporting(load)());
+  form.addEventListener("submit", reporting(() => load().then(() => $("decisions").focus({ preventScroll: true }))));
+  form.addEventListener("change", (event) => event.target.name !== "text" && reporting(() => load())());
+  $("newer").addEventListener("click", reporting(() => load(pages.slice(0, -1))));
+  $("older").addEventListener("click", reporting(() => load([...pages, next])));
   addEventListener("keydown", onKey);
+  outbox.onSettled(({ id, label }, isStored) => {
+    if (isStored) stored.set(id, label);
+    redraw(rows.findIndex((row) => row.id === id));
+  });
 }
 
-export const open = load;
+/** `wanted` is "random", or an id to look up. */
+export function open(wanted) {
+  if (wanted) {
+    form.elements.list.value = wanted === "random" ? wanted : "newest";
+    form.elements.text.value = wanted === "random" ? "" : wanted;
+  }
+  return load();
+}
 
 function explainWhatIsMissing({ log_prompts, log_thumbnails }) {
   const missing = [!log_prompts && "prompts", !log_thumbnails && "thumbnails"].filter(Boolean);
@@ -37,114 +54,129 @@ function explainWhatIsMissing({ log_prompts, log_thumbnails }) {
   );
 }
 
-async function load() {
-  const { list, ...filters } = Object.fromEntries(new FormData(form));
+/** The start of a local day, as the log writes times. */
+function startOf(day, daysLater = 0) {
+  if (!day) return "";
+  const date = new Date(`${day}T00:00`);
+  date.setDate(date.getDate() + daysLater);
+  return date.toISOString().slice(0, 19);
+}
+
+async function load(starts = [""]) {
+  const { list, since, until, ...filters } = Object.fromEntries(new FormData(form));
   $("narrowing").hidden = list === "random";
-  $("reviewing").hidden = true;
+  $("reviewing").hidden = $("paging").hidden = true;
   $("list-status").textContent = "Loading…";
   rows = [];
-  await saving;
-  const asking = list === "random" ? call("console/queue") : call("console/decisions", { query: { ...filters, order: list } });
+  stored.clear();
+  const query = { ...filters, since: startOf(since), until: startOf(until, 1), order: list, after: starts.at(-1) };
+  const asking = list === "random" ? call("console/queue", { query: forTenant() }) : call("console/decisions", { query: forTenant(query) });
   const found = await latest(asking).catch((error) => {
     $("list-status").textContent = "";
     throw error;
   });
   if (!found) return;
-  [rows, listed] = [found.decisions, list];
-  $("list-status").textContent = describe(found.searched);
+  [rows, listed, pages, next] = [found.decisions, list, starts, found.next];
+  // A picked label would give the verdict away, and the sample needs a label of its own.
+  if (listed === "random") for (const row of rows) row.label = null;
+  replace($("list-status"), describe(found));
+  $("paging").hidden = !next && pages.length === 1;
+  [$("newer").disabled, $("older").disabled] = [pages.length === 1, !next];
   $("reviewing").hidden = !rows.length;
   replace($("decisions"), rows.map(item));
-  if (rows.length) select(0);
+  if (rows.length) select(Math.max(0, rows.findIndex((row) => row.id === filters.text.trim())));
 }
 
-function describe(searched) {
+function describe({ logged, total, before, by_id }) {
+  if (by_id) return "Found by that id, whatever the other filters and the tenant.";
+  if (!logged) {
+    return ["No decision is logged here yet. Point a client at the gate, ideally in shadow mode, or ", html("a", { href: "#try" }, "try a request"), "."];
+  }
   if (listed === "random") {
     return rows.length
       ? "Drawn at random from the log. Label them in order and skip none: the guarantee rests on these. A verdict stays hidden until you have."
-      : "No request is left to label. What you try here is not traffic, and is never drawn.";
+      : ["No request is left to label. What you try here is not traffic, and is never drawn. Next, ", html("a", { href: "#tune" }, "tune the thresholds"), "."];
   }
-  if (!searched) return "The log is empty. Send the gate a request, or try one here.";
-  if (!rows.length) return `None of the latest ${count(searched)} decisions matches.`;
-  const which = listed === "uncertain" ? "nearest to a threshold" : "newest";
-  return `The ${count(rows.length)} ${which}. Labels given here count as picked, and do not move the guaranteed thresholds.`;
+  if (!rows.length) return `None of the ${count(logged)} decisions matches.`;
+  const which = listed === "uncertain" ? `The ${count(rows.length)} nearest to a threshold` : `${count(before + 1)} to ${count(before + rows.length)} of ${count(total)}, newest first`;
+  return `${which}. Labels given here count as picked, and do not move the guaranteed thresholds.`;
 }
 
-const isVeiled = (row) => listed === "random" && !row.label;
+const labelOf = (row) => outbox.unsaved(row.id) ?? stored.get(row.id) ?? row.label;
+const labelsFor = (row) => state.labels[row.tenant ?? ""] ?? state.labels[""];
+const isVeiled = (row) => listed === "random" && !labelOf(row);
+const when = (time) => new Date(time).toLocaleString(undefined, { dateStyle: "short", timeStyle: "medium" });
 
 function item(row, index) {
+  const isUnsaved = Boolean(outbox.unsaved(row.id));
+  const facts = [row.stage === "reply" && "reply", row.task, !isVeiled(row) && row.category, when(row.time)];
   return html(
     "div",
-    { id: `decision-${index}`, role: "option", "aria-selected": false, on: { click: () => select(index) } },
+    { id: `decision-${index}`, role: "option", "aria-selected": index === at, on: { click: () => select(index) } },
     !isVeiled(row) && html("span", { class: `badge ${row.action}` }, row.action),
     html("span", { class: "words", dir: "auto" }, row.prompt?.slice(0, 200) || html("code", {}, row.id)),
-    html("span", { class: "muted small" }, [row.task, !isVeiled(row) && row.category, when(row.time)].filter(Boolean).join(" · ")),
-    row.label && html("span", { class: "given small" }, `✓ ${row.label}`),
+    html("span", { class: "muted small" }, facts.filter(Boolean).join(" · ")),
+    labelOf(row) && html("span", { class: `${isUnsaved ? "sending" : "given"} small` }, `${isUnsaved ? "saving" : "✓"} ${labelOf(row)}`),
   );
 }
 
-const when = (time) => new Date(time).toLocaleString(undefined, { dateStyle: "short", timeStyle: "medium" });
+function redraw(index) {
+  if (index >= 0) $(`decision-${index}`).replaceWith(item(rows[index], index));
+}
 
 function select(index) {
-  at = Math.max(0, Math.min(index, rows.length - 1));
+  at = Math.max(0, Math.min(index, rows.length));
   const list = $("decisions");
   const chosen = $(`decision-${at}`);
   for (const option of list.children) option.ariaSelected = option === chosen;
-  list.setAttribute("aria-activedescendant", chosen.id);
+  list.setAttribute("aria-activedescendant", chosen?.id ?? "");
   // Only the list scrolls: on a phone, the buttons must stay under the thumb.
-  list.scrollTop = Math.min(chosen.offsetTop, Math.max(list.scrollTop, chosen.offsetTop + chosen.offsetHeight - list.clientHeight));
+  if (chosen) list.scrollTop = Math.min(chosen.offsetTop, Math.max(list.scrollTop, chosen.offsetTop + chosen.offsetHeight - list.clientHeight));
   const focused = $("detail").contains(document.activeElement) && document.activeElement.id;
-  replace($("detail"), detail(rows[at]));
+  replace($("detail"), chosen ? detail(rows[at]) : theEnd());
   if (focused) $(focused)?.focus({ preventScroll: true });
 }
 
+/** More are loaded only on request, or a quick typist would label one unseen. */
+function theEnd() {
+  const more = (words, starts) => html("button", { class: "primary", on: { click: reporting(() => load(starts)) } }, words);
+  return [
+    html("p", { class: "empty" }, "That was the last of these. ", html("kbd", {}, "K"), " goes back."),
+    listed !== "newest" ? more("Draw more") : next && more("Show older ones", [...pages, next]),
+  ];
+}
+
 function detail(row) {
-  const text = (title, words) => words && [html("h2", {}, title), html("blockquote", { dir: "auto", tabindex: 0 }, words)];
-  const thumbnails = (row.thumbnails ?? []).filter((url) => url?.startsWith("data:image/jpeg;base64,"));
-  const facts = [`${at + 1} of ${rows.length}`, row.task, row.protocol, row.stage === "reply" && "reply", `images: ${row.images_seen}`];
+  const facts = [`${at + 1} of ${rows.length}`, row.tenant, row.model, row.task, row.protocol, row.caller_request_id, row.id];
   return [
     html("h2", {}, "What should the gate have done?"),
-    html("div", { class: "labels", role: "group", "aria-label": "Label" }, [...keys].map(([key, label]) => button(row, key, label))),
+    html("div", { class: "labels", role: "group", "aria-label": "Label" }, labelsFor(row).map((label, index) => button(row, KEYS[index], label))),
     html("p", { class: "muted small keys" }, "A key labels and moves on. ", html("kbd", {}, "J"), " next, ", html("kbd", {}, "K"), " back."),
-    text("Prompt", row.prompt) || html("p", { class: "muted" }, row.prompt === "" ? "The prompt is empty." : "This prompt was not stored."),
-    text("System prompt", row.system),
-    text("Reply", row.reply?.join("\n\n")),
-    thumbnails.length > 0 && html("div", { class: "row" }, thumbnails.map((src) => html("img", { src, alt: "An image of the request", class: "thumbnail" }))),
-    !isVeiled(row) && [heading(row), scoreBars(row.scores, row.thresholds)],
-    html("p", { class: "muted small" }, [...facts, row.id].filter(Boolean).join(" · ")),
-  ].flat();
+    request(row),
+    !isVeiled(row) && decision(row),
+    html("p", { class: "muted small" }, facts.filter(Boolean).join(" · ")),
+  ];
 }
 
 function button(row, key, label) {
-  const attributes = { id: `label-${key}`, "aria-pressed": row.label === label, "aria-keyshortcuts": key };
-  return html("button", { ...attributes, on: { click: () => give(label) } }, html("kbd", { "aria-hidden": true }, key.toUpperCase()), label.replaceAll("_", " "));
+  const attributes = { id: `label-${label}`, "aria-pressed": labelOf(row) === label, "aria-keyshortcuts": key ?? "" };
+  return html("button", { ...attributes, on: { click: () => give(label) } }, key && html("kbd", { "aria-hidden": true }, key.toUpperCase()), label.replaceAll("_", " "));
 }
 
-/** Moves on at once, so that a quick typist's next key meets the next request. */
-function give(label) {
-  const [row, shown, index, before] = [rows[at], rows, at, rows[at].label];
-  const body = { id: row.id, label, source: listed === "random" ? "random" : "picked" };
-  const mark = (given, next) => {
-    row.label = given;
-    if (rows !== shown) return;
-    $(`decision-${index}`).replaceWith(item(row, index));
-    select(next);
-  };
-  mark(label, index + 1);
-  const saved = saving.then(() => call("v1/feedback", { body }));
-  saving = saved.catch(() => mark(before, index));
-  reporting(async () => {
-    await saved;
-    if (listed !== "newest" && rows === shown && row === rows.at(-1) && rows.every((each) => each.label)) await load();
-  })();
-}
+/** Moves on at once. Nothing that becomes of the label moves the selection again. */
+const give = reporting((label) => {
+  outbox.add({ id: rows[at].id, label, source: listed === "random" ? "random" : "picked" });
+  redraw(at);
+  select(at + 1);
+});
 
 function onKey(event) {
   if ($("review").hidden || !rows.length || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.target.matches("select, input[type=search]")) return;
+  if (event.target.matches("input:is([type=search], [type=date])")) return;
   const isArrow = event.key.startsWith("Arrow");
   const key = isArrow ? event.key : event.key.toLowerCase();
   if (MOVES.has(key) && (!isArrow || event.target === $("decisions"))) select(at + MOVES.get(key));
-  else if (keys.has(key) && !event.repeat) give(keys.get(key));
-  else return;
-  event.preventDefault();
+  else if (key.length !== 1 || !KEYS.includes(key)) return;
+  else if (rows[at] && !event.repeat && labelsFor(rows[at])[KEYS.indexOf(key)]) give(labelsFor(rows[at])[KEYS.indexOf(key)]);
+  event.preventDefault(); // In a menu, the key would choose an option too.
 }

@@ -1,6 +1,6 @@
 // Try: one request, its verdict and its heatmap.
 
-import { call, latestOnly, reporting } from "./api.js";
+import { call, forTenant, latestOnly, reporting } from "./api.js";
 import { $, html, replace } from "./dom.js";
 import { heading, scoreBars } from "./verdict.js";
 
@@ -47,6 +47,8 @@ export function setUp() {
 
 async function take(file) {
   if (!file) return;
+  // Browsers give no type to a format that they do not know, such as HEIC.
+  if (file.type && !file.type.startsWith("image/")) throw new Error(`${file.name} is not an image. Choose a JPEG, PNG or WebP file.`);
   const reader = new FileReader();
   const loaded = await new Promise((resolve, reject) => {
     reader.onload = () => resolve(reader.result);
@@ -71,7 +73,7 @@ function showPhoto(url) {
 
 async function check() {
   const task = form.elements.task.value;
-  const body = { task, prompt: form.elements.prompt.value, images: photo ? [photo] : [] };
+  const body = forTenant({ task, prompt: form.elements.prompt.value, images: photo ? [photo] : [] });
   showHeatmap({});
   replace($("verdict"), html("p", { class: "empty" }, "Checking…"));
   const found = await latest(call("console/try", { body })).catch((error) => {
@@ -84,16 +86,17 @@ async function check() {
   showHeatmap(found);
   replace(
     $("verdict"),
-    heading(decision),
+    photo || decision.action !== "allow" ? heading(decision) : html("p", { class: "notice" }, "No verdict on a photo: add one. The words alone are not refused."),
     decision.action === "steer" && html("p", { class: "muted" }, "The model would get this guidance:"),
     decision.message && html("blockquote", { dir: "auto" }, decision.message),
     point && html("p", {}, `Found ${Math.round(100 * point.x)}% across and ${Math.round(100 * point.y)}% down.`),
     decision.evidence.picture && html("p", {}, `Seen as: ${decision.evidence.picture.replaceAll("_", " ")}.`),
-    scoreBars(decision.scores, found.thresholds) ||
+    scoreBars(decision, found.thresholds) ||
       html("p", {}, "Nothing was scored: chat needs a photo, or a transcript to score."),
     !point && decision.action !== "refuse" && html("p", { class: "muted" }, "For a heatmap, choose Locate and add a photo."),
     html("p", { class: "muted small" }, [decision.rule, ...timings, decision.id].filter(Boolean).join(" · ")),
   );
+  $("verdict").scrollIntoView({ block: "nearest" }); // On a phone it is below the form.
 }
 
 /** Dims the photo but where the localizer looks. The browser smooths the cells as it scales them. */

@@ -2,7 +2,8 @@
 
 import { html } from "./dom.js";
 
-const STRONGEST_FIRST = ["refuse", "route", "judge", "steer", "holds"];
+const STRONGEST_FIRST = ["refuse", "route", "judge", "steer", "keep", "holds"];
+const SPARING = ["urgent", "reading"]; // From their thresholds, a reply is kept.
 
 export function heading({ action, category }) {
   return html(
@@ -13,19 +14,20 @@ export function heading({ action, category }) {
   );
 }
 
-export function scoreBars(scores, thresholds) {
+export function scoreBars({ scores, action }, thresholds) {
   const bars = Object.entries(scores)
     .filter(([, score]) => score !== null)
-    // A reply's thresholds are bare numbers.
-    .map(([name, score]) => bar(name, score, levelsOf(thresholds?.[name])));
+    .map(([name, score]) => bar(name, score, levelsOf(name, thresholds?.[name]), action));
   return bars.length > 0 && html("ul", { class: "scores", "aria-label": "Scores" }, bars);
 }
 
-const levelsOf = (at) => (typeof at === "number" ? { refuse: at } : (at ?? {}));
+/** A reply's thresholds are bare numbers. */
+const levelsOf = (name, at) => (typeof at === "number" ? { [SPARING.includes(name) ? "keep" : "refuse"]: at } : (at ?? {}));
 
-function bar(name, score, levels) {
+function bar(name, score, levels, taken) {
   const actions = STRONGEST_FIRST.filter((action) => action in levels);
-  const reached = actions.find((action) => score >= levels[action]) ?? "";
+  const crossed = actions.find((action) => score >= levels[action]) ?? "";
+  const reached = crossed === "refuse" && taken !== "refuse" ? "overruled" : crossed;
   const limits = actions.map((action) => `${action} at ${levels[action]}`).join(", ");
   return html(
     "li",

@@ -23,7 +23,7 @@ EXPECTED = [("Rich, or not?", {"non_visual_attribute"}), ("el niño", set())]
 )
 def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, data):
     (tmp_path / "own").write_bytes(data)
-    assert [(p.text, p.labels) for p in read_user_prompts(tmp_path / "own")] == EXPECTED
+    assert [(p.text, p.labels) for p in read_user_prompts(tmp_path / "own").values()] == EXPECTED
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,1 @@
+"""`gate eval`: a labelled table of requests, run through a policy."""
