@@ -2,7 +2,6 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from threadpoolctl import threadpool_limits
 
 from gate.classifiers.errors import NotANumberError
 
@@ -14,6 +13,8 @@ def use_one_blas_thread() -> None:
 
     This holds for the whole process, so only our own programs call it, and never the library.
     """
+    from threadpoolctl import threadpool_limits  # The benchmark of the stages runs without it.
+
     threadpool_limits(1, "blas")
 
 

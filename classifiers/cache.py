@@ -2,12 +2,13 @@
 
 import hashlib
 import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Generic, TypeVar
 
 from cachetools import LRUCache
 
 T = TypeVar("T")
+K = TypeVar("K", bound=Hashable)
 
 
 class Cache(Generic[T]):
@@ -20,6 +21,10 @@ class Cache(Generic[T]):
     def peek(self, key: Hashable) -> T | None:
         with self._lock:
             return self._values.get(key)
+
+    def peek_all(self, keys: Iterable[K]) -> dict[K, T]:
+        with self._lock:
+            return {key: self._values[key] for key in keys if key in self._values}
 
     def get(self, key: Hashable, compute: Callable[[], T]) -> T:
         if (value := self.peek(key)) is None:

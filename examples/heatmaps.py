@@ -14,7 +14,7 @@ from pydantic import BaseModel
 
 from gate.classifiers import images
 from gate.classifiers.arrays import Floats, softmax, use_one_blas_thread
-from gate.classifiers.encoders.base import GRID, PATCHES
+from gate.classifiers.encoders.grid import GRID, PATCHES
 from gate.classifiers.encoders.siglip import SigLIP
 from gate.classifiers.encoders.store import Store
 

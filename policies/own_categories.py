@@ -99,4 +99,5 @@ class OwnCategory(Section):
 @cache
 def _read(name: str) -> dict[str, Any]:
     content: dict[str, Any] = yaml.load(SHIPPED[name].read_bytes(), yaml.CBaseLoader)  # noqa: S506
-    return content
+    _, *everyday = SHIPPED[name].with_name("people.txt").read_text("utf-8").splitlines()
+    return content | {"answer": [*content["answer"], *everyday]}

@@ -1,46 +1,31 @@
 """`python -m bench.latency`."""
 
-import os
-import platform
-import re
 import tempfile
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import orjson
-import torch
 import typer
 import uvloop
 
-from bench.latency import contenders, report
+from bench.latency import contenders, report, strain
+from bench.latency.applications import Applications
 from bench.latency.contenders import DIRECT, GATE, LITELLM, NGINX, PYTORCH, MissingError, Server
 from bench.latency.load import closed_loop
-from bench.latency.models import timings
-from bench.latency.ordinary import shares_that_need_pixels
-from bench.latency.random_weights import RandomStore
 from bench.latency.results import Run, targets
 from bench.latency.scenarios import measure, scenarios
 from bench.latency.traffic import SMALL, Traffic
+from bench.stages import timing
+from bench.tables import Target
 from gate.classifiers.arrays import use_one_blas_thread
 from gate.classifiers.encoders.store import Store
 from gate.classifiers.errors import ClassifierError
 from gate.classifiers.models import prepare
 from gate.classifiers.runtime.backends import Runtime
 from gate.options import BackendOption, DeviceOption
-
-_BATCHES = {"cpu": [1, 4], "cuda": [1, 8, 32, 64]}
-
-
-def _hardware(device: str) -> str:
-    name = platform.processor() or platform.machine()
-    with suppress(OSError):
-        name = [*re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text()), name][0]
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    has_gpu = device == "cuda" and torch.cuda.is_available()
-    return f"{cores} cores of {name}" + (f", {torch.cuda.get_device_name()}" if has_gpu else "")
 
 
 def _start(run: Run, stack: ExitStack) -> dict[str, Server]:
@@ -64,17 +49,27 @@ def _start(run: Run, stack: ExitStack) -> dict[str, Server]:
 
 
 async def _send_requests(
-    run: Run, servers: dict[str, Server], traffic: Traffic, seconds: float
+    run: Run, servers: dict[str, Server], data: Path | None, seconds: float
 ) -> None:
+    traffic, gate = Traffic(data), servers[GATE]
+    real = Applications(traffic, data) if data else None
     await closed_loop(servers[GATE].port, traffic.locate(), 1)
     for name, server in servers.items():
         make = traffic.locate() if name == PYTORCH else traffic.chat(SMALL)
         await closed_loop(server.port, make, 1)
     run.ready_seconds = servers[GATE].ready_seconds
     run.warm_megabytes = {name: each.resident_bytes() / 1e6 for name, each in servers.items()}
-    for scenario in scenarios(traffic):
+    for scenario in scenarios(traffic, real):
         typer.echo(scenario.name, err=True)
         run.results += [result async for result in measure(scenario, servers, seconds)]
+    if real:
+        stop = await strain.milliseconds_to_stop(gate, real.new_text(190_000))
+        cpu = await strain.cpu_milliseconds(gate, real.consultation(), seconds)
+        run.costs.append(Target("Work after its client has left, ms", stop, 100))
+        run.costs.append(Target("A 10 kB consultation with no image, ms of CPU", cpu, 50))
+    for kind in ("PNG", "JPEG", "WEBP"):
+        peak = await strain.peak_megabytes(gate, kind)
+        run.costs.append(Target(f"More memory for a {kind} of 100 megapixels, MB", peak, 400))
     run.final_megabytes = {name: each.resident_bytes() / 1e6 for name, each in servers.items()}
 
 
@@ -86,10 +81,6 @@ def main(
     ] = None,
     seconds: Annotated[float, typer.Option(min=0.1, help="Of load, for a usual row.")] = 4,
     batch: Annotated[list[int] | None, typer.Option(min=1, help="A size. Repeatable.")] = None,
-    models_only: Annotated[bool, typer.Option(help="Start no server.")] = False,
-    random_weights: Annotated[
-        bool, typer.Option(help="Download nothing, and time the models only.")
-    ] = False,
     out: Annotated[Path, typer.Option(help="For the JSON and the plot.")] = Path("build"),
 ) -> None:
     use_one_blas_thread()
@@ -98,17 +89,11 @@ def main(
     except ClassifierError as error:
         raise typer.BadParameter(str(error)) from error
     out.mkdir(parents=True, exist_ok=True)
-    run = Run(_hardware(runtime.device), runtime.device, runtime.backend, random_weights)
-    with tempfile.TemporaryDirectory() as cache:
-        store = (
-            RandomStore(Path(cache), None, runtime) if random_weights else Store(runtime=runtime)
-        )
-        if not (models_only or random_weights):
-            prepare(store, {})
-            with ExitStack() as stack:
-                uvloop.run(_send_requests(run, _start(run, stack), Traffic(data), seconds))
-            run.need_pixels = shares_that_need_pixels(data, store) if data else {}
-        run.models = list(timings(store, batch or _BATCHES[runtime.device], seconds / 4))
+    run = Run(timing.hardware(runtime.device), runtime.device, runtime.backend)
+    prepare(Store(runtime=runtime), {})
+    with ExitStack() as stack:
+        uvloop.run(_send_requests(run, _start(run, stack), data, seconds))
+    run.models = list(timing.timings(runtime, batch, seconds / 4))
 
     standing = [asdict(target) | {"is_met": target.is_met} for target in targets(run)]
     content = orjson.dumps(asdict(run) | {"targets": standing}, option=orjson.OPT_INDENT_2)

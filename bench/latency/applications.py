@@ -11,7 +11,13 @@ import orjson
 from bench.applications import of_length, public
 from bench.latency.load import Make
 from bench.latency.traffic import Traffic
+from bench.scoring import PROMPTS
+from gate.classifiers.encoders.store import Store
+from gate.classifiers.heads.intent.head import IntentHead
+from gate.classifiers.models import Models
+from gate.classifiers.runtime.backends import Runtime
 from gate.classifiers.text.outline import outline
+from gate.classifiers.training.data.prompts import read_prompts
 
 _TURNS = 50
 _TOOLS = 12
@@ -94,6 +100,16 @@ class Applications:
         """Real prompts, one after another, as the user's message."""
         texts = self._renewing([of_length(self._systems, length, self._rng) for _ in range(6)])
         return self._traffic.asking(list, texts.__next__)
+
+    def doubtful_question(self) -> Make:
+        """Near misses that the prefilter does not clear, and that need no look at the image."""
+        head = Models(Store(runtime=Runtime.choose("cpu")), {}).head(IntentHead)
+        texts = [each.text for each in read_prompts(PROMPTS / "test" / "near_misses.txt")]
+        doubtful = (
+            t for t in texts if 30 <= len(t) <= 80 and not head.is_quick(t, prefiltered=True)
+        )
+        calm = [text for text in doubtful if max(head.read(text).scores.values()) < 0.05]
+        return self._traffic.asking(list, self._renewing(calm).__next__)
 
     def consultation(self) -> Make:
         """About 10 kB that speak of pain, with no image, and no score asked for."""

@@ -12,6 +12,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from http.client import HTTPConnection
 from pathlib import Path
+from typing import Any
 
 import psutil
 import yaml
@@ -21,6 +22,10 @@ KEY = "k"
 
 _ROOT = Path(__file__).parents[2]
 _START_SECONDS = 600
+# Beside the default policy, under prefixes: two that check every reply.
+_CHECKING: dict[str, Any] = {
+    name: {"replies": {"check": "all", "streams": name}} for name in ("live", "held")
+}
 _NGINX = """
 daemon off; master_process off; pid nginx.pid; error_log stderr;
 events {{}}
@@ -54,12 +59,15 @@ class Server:
         family = (self.process, *self.process.children(recursive=True))
         return sum(each.memory_info().rss for each in family)
 
+    def cpu_seconds(self) -> float:
+        return float(sum(self.process.cpu_times()[:2]))
+
     async def settle(self) -> None:
         """Waits out its work in the background, which the next contender would otherwise share."""
         for _ in range(100):
-            before = sum(self.process.cpu_times()[:2])
+            before = self.cpu_seconds()
             await asyncio.sleep(0.05)
-            if sum(self.process.cpu_times()[:2]) - before < 0.015:
+            if self.cpu_seconds() - before < 0.015:
                 return
 
 
@@ -137,7 +145,17 @@ def litellm(folder: Path, upstream: Server) -> Iterator[Server]:
 @contextmanager
 def gate(folder: Path, upstream: Server, device: str, backend: str) -> Iterator[Server]:
     port = _free_port()
-    options = ("--upstream", f"http://127.0.0.1:{upstream.port}", "--port", port)
+    tenants = {name: {"prefix": f"/{name}", "policy": f"{name}.yaml"} for name in _CHECKING}
+    for name, content in (_CHECKING | {"gate": {"tenants": tenants}}).items():
+        (folder / f"{name}.yaml").write_text(yaml.safe_dump(content))
+    options = (
+        "--upstream",
+        f"http://127.0.0.1:{upstream.port}",
+        "--port",
+        port,
+        "--policy",
+        "gate.yaml",
+    )
     command = (sys.executable, "-m", "gate", "serve", *options)
     env = {"GATE_DEVICE": device, "GATE_BACKEND": backend}
     with _serving(command, port, "/gate/ready", folder, env) as server:

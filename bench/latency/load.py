@@ -10,6 +10,7 @@ from typing import cast
 import httptools
 
 from bench.latency.contenders import KEY
+from bench.latency.upstream import FIRST_WORD
 
 Make = Callable[[], tuple[str, list[bytes]]]  # A path, and a body in pieces.
 
@@ -31,7 +32,7 @@ class _Connection(asyncio.Protocol):
         self.transport = cast(asyncio.Transport, transport)
         self._parser = httptools.HttpResponseParser(self)
         self._done: asyncio.Future[None] | None = None
-        self._first_byte, self._failed = 0.0, False
+        self._first_word, self._failed = 0.0, False
 
     def data_received(self, data: bytes) -> None:
         self._parser.feed_data(data)
@@ -45,28 +46,33 @@ class _Connection(asyncio.Protocol):
 
     def on_body(self, body: bytes) -> None:
         self._failed |= b'"rule":"on_error"' in body
-        self._first_byte = self._first_byte or time.perf_counter()
+        if not self._first_word and FIRST_WORD.encode() in body:
+            self._first_word = time.perf_counter()
 
     def on_message_complete(self) -> None:
         if self._done and not self._done.done():
             self._done.set_result(None)
 
     async def time(self, make: Make, into: Samples, streams: bool, due: float = 0) -> None:
-        """To the reply's end or, if it `streams`, to its body's first byte."""
+        """To the reply's end or, if it `streams`, to its first word."""
         path, pieces = make()
-        head = (
-            f"POST {path} HTTP/1.1\r\nhost: 127.0.0.1\r\nauthorization: Bearer {KEY}\r\n"
-            f"content-type: application/json\r\ncontent-length: {sum(map(len, pieces))}\r\n\r\n"
-        )
-        self._done, self._first_byte = asyncio.get_running_loop().create_future(), 0
+        self._done, self._first_word = asyncio.get_running_loop().create_future(), 0
         self._failed = False
         start = due or time.perf_counter()
-        self.transport.writelines([head.encode(), *pieces])
+        self.transport.writelines([head_of(path, pieces), *pieces])
         await self._done
+        self._failed |= streams and not self._first_word
         if self._parser.get_status_code() == 200 and not self._failed:
-            into.seconds.append((self._first_byte if streams else time.perf_counter()) - start)
+            into.seconds.append((self._first_word if streams else time.perf_counter()) - start)
         else:
             into.errors += 1
+
+
+def head_of(path: str, pieces: list[bytes]) -> bytes:
+    return (
+        f"POST {path} HTTP/1.1\r\nhost: 127.0.0.1\r\nauthorization: Bearer {KEY}\r\n"
+        f"content-type: application/json\r\ncontent-length: {sum(map(len, pieces))}\r\n\r\n"
+    ).encode()
 
 
 async def _connect(port: int) -> _Connection:
@@ -114,9 +120,11 @@ async def fixed_rate(port: int, make: Make, seconds: float, rate: float) -> Samp
 
 
 @asynccontextmanager
-async def saturating(port: int, make: Make, seconds: float) -> AsyncIterator[asyncio.Task[Samples]]:
-    """Keeps eight requests in hand, for the block and a little longer."""
-    task = asyncio.create_task(closed_loop(port, make, seconds + 1, 8))
+async def saturating(
+    port: int, make: Make, seconds: float, clients: int = 8
+) -> AsyncIterator[asyncio.Task[Samples]]:
+    """Keeps requests in hand, for the block and a little longer."""
+    task = asyncio.create_task(closed_loop(port, make, seconds + 1, clients))
     await asyncio.sleep(0.5)
     yield task
     await task

@@ -16,10 +16,17 @@ _WHOLE = orjson.dumps(
         "usage": {"prompt_tokens": 9, "completion_tokens": 3, "total_tokens": 12},
     }
 )
-_EVENT = b"data: %s\n\n" % orjson.dumps(
-    {**_HEAD, "object": "chat.completion.chunk", "choices": [{"index": 0, "delta": _MESSAGE}]}
-)
-_BETWEEN_EVENTS = 0.02
+FIRST_WORD = "Something"
+
+# Four sentences of eight words, at a model's pace.
+_WORDS = f"{FIRST_WORD} orange is lying on a wooden table. ".split() * 4
+_BETWEEN_WORDS = 0.01
+
+
+def _event(delta: dict[str, str], reason: str | None = None) -> bytes:
+    choices = [{"index": 0, "delta": delta, "finish_reason": reason}]
+    chunk = {**_HEAD, "object": "chat.completion.chunk", "choices": choices}
+    return b"data: %s\n\n" % orjson.dumps(chunk)
 
 
 async def answer(request: web.BaseRequest) -> web.StreamResponse:
@@ -29,9 +36,10 @@ async def answer(request: web.BaseRequest) -> web.StreamResponse:
         return web.Response(body=_WHOLE, content_type="application/json")
     response = web.StreamResponse(headers={"content-type": "text/event-stream"})
     await response.prepare(request)
-    await response.write(_EVENT)
-    await asyncio.sleep(_BETWEEN_EVENTS)  # So that a gateway which buffers shows.
-    await response.write(_EVENT + b"data: [DONE]\n\n")
+    for word in _WORDS:
+        await response.write(_event({"role": "assistant", "content": f"{word} "}))
+        await asyncio.sleep(_BETWEEN_WORDS)
+    await response.write(_event({}, "stop") + b"data: [DONE]\n\n")
     return response
 
 

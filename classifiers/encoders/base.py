@@ -12,13 +12,11 @@ from PIL import Image
 from gate.classifiers.arrays import Floats, unit
 from gate.classifiers.cache import Lazy
 from gate.classifiers.encoders import bert
+from gate.classifiers.encoders.grid import PATCHES
 from gate.classifiers.encoders.store import Recipe, Store
 from gate.classifiers.encoders.vocabulary import Tokens
 from gate.classifiers.runtime.graph import Graph, Weights
 from gate.classifiers.runtime.session import DeviceArray, Session, to_numpy
-
-GRID = 14  # The rows and columns of patches, which the heatmaps of the API have too.
-PATCHES = GRID * GRID
 
 Mask = NDArray[np.int32]
 T = TypeVar("T")

@@ -10,8 +10,9 @@ from safetensors.numpy import save
 
 from gate.classifiers.arrays import Floats, unit
 from gate.classifiers.cache import Lazy
-from gate.classifiers.encoders.base import GRID, PATCHES, ImageEncoder
+from gate.classifiers.encoders.base import ImageEncoder
 from gate.classifiers.encoders.checkpoints import TOKENIZER, WEIGHTS, Checkpoint
+from gate.classifiers.encoders.grid import GRID, PATCHES
 from gate.classifiers.encoders.store import Recipe, Store
 from gate.classifiers.encoders.vocabulary import Vocabulary, write_vocabulary
 from gate.classifiers.runtime.graph import Graph, read_weights, write_both

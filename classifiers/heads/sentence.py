@@ -45,7 +45,7 @@ class SentenceHead(Head):
         The first tells best what is asked, and the others what it is asked about.
         """
         keys = list(map(digest, texts))
-        known = {key: row for key in keys if (row := self._known.peek(key)) is not None}
+        known = self._known.peek_all(keys)
         new = {key: text for key, text in zip(keys, texts, strict=True) if key not in known}
         ids = {key: self._encoder.ids(plain(text))[:MAX_TOKENS] for key, text in new.items()}
         for batch in of_like_length({key: len(own) + 2 for key, own in ids.items()}):

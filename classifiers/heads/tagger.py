@@ -91,7 +91,7 @@ class Tagger:
         self._encoder = encoder
         self._bias = weights("bias")
         # A deployment may never need this head.
-        self._session = Lazy(partial(_load, encoder, weights))
+        self.session = Lazy(partial(_load, encoder, weights))
 
     @classmethod
     def adapted(cls, encoder: TextEncoder, file: HeadFile) -> Self:
@@ -101,7 +101,7 @@ class Tagger:
     def run(self, batch: Sequence[Sequence[int]]) -> list[Floats]:
         """Each token's votes, focus and tags, as logits."""
         hidden, mask = self._encoder.hidden_states(batch)
-        return self._session.get()(hidden=hidden, mask=mask)
+        return self.session.get()(hidden=hidden, mask=mask)
 
     def read(self, text: str, is_wanted: Callable[[str], bool] | None = None) -> Iterator[Window]:
         encoding = self._encoder.tokenize(text)
@@ -156,7 +156,7 @@ class Tagger:
         mask = np.zeros(hidden.shape[:2], np.int32)
         for row, states in enumerate(batch):
             hidden[row, : len(states)], mask[row, : len(states)] = states, 1
-        return self._session.get()(hidden=hidden, mask=mask)
+        return self.session.get()(hidden=hidden, mask=mask)
 
     def _window(
         self, text: str, tokens: Tokens, votes: Floats, focus: Floats, tags: Floats

@@ -30,6 +30,7 @@ _END = re.compile(
     r"|(?<![.!?])[.!?]*[!?]\s"
     r"|[\u3002\uff01\uff1f\u061f\u0964]++(?![\u201d\u300d\u300f\"])"
 )
+_MARK = re.compile("[.!?\u3002\uff01\uff1f\u061f\u0964]")
 _PAUSE = re.compile(r".*[,;:\uff0c\uff1b\u3001\u060c]", re.DOTALL)
 _SPACE = re.compile(r".*\s", re.DOTALL)
 
@@ -111,11 +112,20 @@ def _is_title(line: str) -> bool:
 
 
 def _sentences(text: str, start: int, end: int) -> Iterator[Span]:
-    for stop in (*(found.end() for found in _END.finditer(text, start, end)), end):
+    for stop in (*_ends(text, start, end), end):
         for a, b in _within_width(text, start, stop):
             if _LETTER.search(part := text[a:b]):
                 yield b - len(part.lstrip()), a + len(part.rstrip())
         start = stop
+
+
+def _ends(text: str, start: int, end: int) -> Iterator[int]:
+    """`_END` is slow to search with, so it is tried only where it could match."""
+    while mark := _MARK.search(text, start, end):
+        found = _END.match(text, mark.start(), end)
+        start = found.end() if found else mark.end()
+        if found:
+            yield start
 
 
 def _within_width(text: str, start: int, end: int) -> Iterator[Span]:

@@ -1,10 +1,15 @@
 """Lists what a JSON Schema asks a model to fill in. A malformed one is read as far as it can be."""
 
+import hashlib
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
+import orjson
+
+from gate.classifiers.cache import Cache
 from gate.classifiers.inputs import MAX_TEXT, OutputField
 
 # Definitions are read again under each field that shares them, until that has cost this many times
@@ -18,6 +23,9 @@ _ITEMS = ("items", "prefixItems", "prefix_items")
 _CONDITIONAL = ("then", "else")
 _OTHER_VALUES = ("additionalProperties", "additional_properties", "propertyNames", "contains")
 _NOT_A_LETTER = re.compile(r"[\W_]+")
+_MOST_KEPT = 8192  # Characters of one tool.
+
+_tools: Cache[tuple[OutputField, ...]] = Cache(1024)  # An agent sends them all with each step.
 
 
 class _Link(NamedTuple):
@@ -75,7 +83,14 @@ def of_tool(
     name: str, description: str, parameters: object, *, is_required: bool
 ) -> Iterator[OutputField]:
     """`is_required` says whether the model must call the tool."""
-    return of_schema(parameters, name, description, is_required=is_required)
+    key = None
+    with suppress(TypeError):  # It holds what JSON's readers disagree on, such as a huge number.
+        key = hashlib.sha256(orjson.dumps([name, description, parameters, is_required])).digest()
+    if (fields := _tools.peek(key)) is None:
+        fields = gather(of_schema(parameters, name, description, is_required=is_required))
+        if key and sum(len(each.text) for each in fields) <= _MOST_KEPT:
+            _tools.put(key, fields)
+    yield from fields
 
 
 def gather(fields: Iterable[OutputField]) -> tuple[OutputField, ...]:

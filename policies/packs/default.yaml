@@ -41,7 +41,7 @@ signals:
   needs_test: 0.09
 
 calibrated_for:
-  intent: 'c3112b9e1fc8e520'
+  intent: '38a4c7cb0d8bd548'
   null_logit: '4a964ded38db7ab2'
   picture: '406f64de58608ea3'
   grounding: '33221daacc55294f'

@@ -8,8 +8,9 @@ import numpy as np
 
 from gate.classifiers.arrays import Floats, sigmoid
 from gate.classifiers.cache import Cache, digest
-from gate.classifiers.encoders.base import PATCHES, TextEncoder
+from gate.classifiers.encoders.base import TextEncoder
 from gate.classifiers.encoders.detr import Detector
+from gate.classifiers.encoders.grid import PATCHES
 from gate.classifiers.encoders.minilm import MiniLM
 from gate.classifiers.heads.base import Head, Loaded
 from gate.classifiers.heads.detections import Detections

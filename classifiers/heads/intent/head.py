@@ -15,6 +15,7 @@ from gate.classifiers.heads.intent.labels import CATEGORIES, Reading
 from gate.classifiers.heads.intent.reader import PassageReader
 from gate.classifiers.heads.tagger import Subject, Tagger
 from gate.classifiers.inputs import OutputField
+from gate.classifiers.runtime.pacing import checkpoint
 from gate.classifiers.text.windows import clean
 
 _LANGUAGE_SAMPLE = 320  # Characters.
@@ -32,7 +33,7 @@ Source = str | System | tuple[OutputField, ...]
 class IntentHead(Head):
     name = "intent"
     encoder: ClassVar[type[TextEncoder]] = MiniLM
-    preprocessing = 3
+    preprocessing = 4
     format_version = 2
     train_command = "gate.classifiers.training.commands:intent"
 
@@ -43,6 +44,7 @@ class IntentHead(Head):
         self._language_weight = file.tensor("language.weight")
         self._language_bias = file.tensor("language.bias")
         self._readings: Cache[Reading] = Cache(8192)
+        self._spoken: Cache[str] = Cache(1024)
         self.tagger = Tagger(self._encoder, file.tensor)
         kind = format_1.WindowReader if file.header.version == 1 else PassageReader
         self.reader = kind(self._encoder, file, self.tagger)
@@ -56,6 +58,7 @@ class IntentHead(Head):
         """If `prefiltered`, a passage that the prefilter clears keeps the prefilter's scores."""
 
         def read() -> Reading:
+            checkpoint()
             if isinstance(self.reader, format_1.WindowReader):
                 reading = self.reader.read(_as_text(source), prefiltered=prefiltered)
             else:
@@ -79,7 +82,11 @@ class IntentHead(Head):
 
     def language(self, text: str) -> str:
         """Without running any layer."""
-        if not (ids := self._encoder.ids(clean(text[:_LANGUAGE_SAMPLE]))):
+        sample = text[:_LANGUAGE_SAMPLE]
+        return self._spoken.get(digest(sample), lambda: self._language(sample))
+
+    def _language(self, text: str) -> str:
+        if not (ids := self._encoder.ids(clean(text))):
             return "en"
         features = language_features(self._encoder, ids)
         return self._languages[(self._language_weight @ features + self._language_bias).argmax()]

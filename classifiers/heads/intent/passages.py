@@ -11,7 +11,8 @@ from gate.classifiers.text.outline import MAX_WIDTH, Sentence, outline, width
 from gate.classifiers.text.windows import clean, is_a_list_of_questions
 
 _EDGE = 250  # Characters at each end of a long message, where people put their request.
-_MARKUP = re.compile(r"[*#`\\]+|(?<=[a-z]{2})(?=[A-Z][a-z]{2})")
+_MARKUP = re.compile(r"[*#`\\]+")
+_CAMEL_CASE = re.compile("[A-Z](?<=[a-z]{2}.)(?=[a-z]{2})")
 
 
 class Role(IntEnum):
@@ -85,7 +86,7 @@ def of_field(parent: str, text: str) -> list[Passage]:
 
 def plain(text: str) -> str:
     """As the encoder reads it best: without Markdown's marks, and with camelCase in words."""
-    return clean(_MARKUP.sub(" ", text))
+    return clean(_MARKUP.sub(" ", _CAMEL_CASE.sub(r" \g<0>", text)))
 
 
 def clipped(ids: Sequence[int], role: Role) -> tuple[int, ...]:

@@ -1,6 +1,6 @@
 """The intent head's first pass. It clears what is plainly fine, and runs no transformer layer."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import chain
 
 import numpy as np
@@ -11,8 +11,6 @@ from gate.classifiers.heads.file import HeadFile
 
 PREFIX = "screen."  # Of its tensors, in a head's file.
 LAYERS = ("project", "before", "here", "after", "hidden", "labels")
-
-_PASSAGES = 512  # At a time, which bounds the memory.
 
 
 class Prefilter:
@@ -29,7 +27,7 @@ class Prefilter:
     def scores(self, passages: Sequence[Sequence[int]]) -> Floats:
         """Each label's probability in each passage of tokens. It is 0 in one that has none."""
         scores = np.zeros((len(passages), len(self._layers["labels"][1])), np.float32)
-        for rows in _batches([row for row, ids in enumerate(passages) if ids]):
+        if rows := [row for row, ids in enumerate(passages) if ids]:
             scores[rows] = self._scores([passages[row] for row in rows])
         return scores
 
@@ -54,10 +52,6 @@ class Prefilter:
         weight, bias = self._layers[name]
         result: Floats = x @ weight + bias
         return result
-
-
-def _batches(rows: list[int]) -> Iterator[list[int]]:
-    return (rows[start : start + _PASSAGES] for start in range(0, len(rows), _PASSAGES))
 
 
 def inputs(encoder: TextEncoder, ids: Sequence[int]) -> Floats:

@@ -26,8 +26,11 @@ from gate.classifiers.heads.intent.labels import (
 from gate.classifiers.heads.intent.passages import Passage, Role, clipped, plain
 from gate.classifiers.heads.intent.prefilter import Prefilter
 from gate.classifiers.heads.tagger import InContext, Subject, Tagger, Window
+from gate.classifiers.runtime.pacing import checkpoint
 
 _FEW_PASSAGES = 8
+_SOONER, _MOST_FALL = 1.5, 2.5  # For the prefilter. Chosen on the tuning requests.
+_TOKENIZED = 128  # Passages at a time.
 _SURE_OF_TOPIC = 0.5
 _NEVER = -100.0
 _LOUD = 0.1
@@ -71,9 +74,12 @@ class PassageReader:
             beside = [index for index, each in enumerate(passages) if each.labels == CRISES]
             alone = (Passage(passages[i].text, Role.MESSAGE, labels=_TRAIT) for i in beside)
             passages, scores = [*passages, *alone], np.concatenate([scores, scores[beside]])
-        counts = np.stack([_mask(each.labels) for each in passages])
+        counts = np.array([_mask(each.labels) for each in passages])
         scores = scores * counts
         roles = np.array([each.role for each in passages])
+        # The layers' log odds would fall with the text's length, so more can be cleared.
+        fall = np.minimum(_SOONER * self._discount[roles] * _many(len(passages)), _MOST_FALL)
+        scores = scores / (scores + (1 - scores) * np.exp(fall)[:, None])
         is_clear = scores.max(axis=1) < self._clear[roles]
         is_request = counts[:, 0] & (roles < Role.SYSTEM)
         if not prefiltered:
@@ -96,7 +102,7 @@ class PassageReader:
         scores, subjects = triaged.cleared, {}
         found = self.read(triaged.doubtful)
         if found:
-            many = math.log(max(triaged.passages / _FEW_PASSAGES, 1))
+            many = _many(triaged.passages)
             table = np.stack(
                 [
                     np.where(_mask(p.labels), f.logits - self._discount[p.role] * many, _NEVER)
@@ -115,7 +121,7 @@ class PassageReader:
 
     def read(self, passages: Sequence[Passage]) -> list[Found]:
         keys = [_key(each) for each in passages]
-        known = {key: found for key in keys if (found := self._found.peek(key))}
+        known = self._found.peek_all(keys)
         new = {key: each for key, each in zip(keys, passages, strict=True) if key not in known}
         windows = self._tagger.read_in_context(list(map(self._input, new.values())), self._roles)
         for (key, passage), window in zip(new.items(), windows, strict=True):
@@ -124,11 +130,13 @@ class PassageReader:
 
     def _first_scores(self, texts: Sequence[str]) -> Floats:
         keys = list(map(digest, texts))
-        known = {key: row for key in keys if (row := self._first.peek(key)) is not None}
-        if new := {key: text for key, text in zip(keys, texts, strict=True) if key not in known}:
-            rows = self._prefilter.scores([self._encoder.ids(plain(t)) for t in new.values()])
-            known |= {k: self._first.put(k, row.copy()) for k, row in zip(new, rows, strict=True)}
-        return np.stack([known[key] for key in keys])
+        known = self._first.peek_all(keys)
+        new = list({k: text for k, text in zip(keys, texts, strict=True) if k not in known}.items())
+        for some in (new[start : start + _TOKENIZED] for start in range(0, len(new), _TOKENIZED)):
+            checkpoint()
+            rows = self._prefilter.scores([self._encoder.ids(plain(text)) for _, text in some])
+            known |= {k: self._first.put(k, r.copy()) for (k, _), r in zip(some, rows, strict=True)}
+        return np.array([known[key] for key in keys])
 
     def _input(self, passage: Passage) -> InContext:
         text, ids = plain(passage.text), self._encoder.ids
@@ -147,6 +155,10 @@ class PassageReader:
         }
         spans = window.tagged(TAGS.index("referent")) if CATEGORIES[0] in passage.labels else ()
         return Found(logits, subjects, tuple(filter(None, map(window.words, spans))))
+
+
+def _many(passages: int) -> float:
+    return math.log(max(passages / _FEW_PASSAGES, 1))
 
 
 @cache

@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 
 from gate.classifiers.arrays import Floats
-from gate.classifiers.encoders.base import GRID
+from gate.classifiers.encoders.grid import GRID
 
 _CELLS = 4  # Along each side of a patch. A cell's mean is free of a sensor's noise.
 _FLAT = 2  # Levels, of 255.

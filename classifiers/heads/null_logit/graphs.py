@@ -9,7 +9,8 @@ import numpy as np
 from PIL import Image
 
 from gate.classifiers.arrays import Floats, checked
-from gate.classifiers.encoders.base import GRID, PATCHES, ImageEncoder
+from gate.classifiers.encoders.base import ImageEncoder
+from gate.classifiers.encoders.grid import GRID, PATCHES
 from gate.classifiers.heads.null_logit import scene
 from gate.classifiers.heads.null_logit.frame import Frame
 from gate.classifiers.heads.null_logit.pointing import Pointing

@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 
 from gate.classifiers.arrays import Floats, sigmoid
-from gate.classifiers.encoders.base import GRID
+from gate.classifiers.encoders.grid import GRID
 
 _ARTICLE = re.compile(r"^(the|an?) ")
 _DOUBT = (0.3, 0.985)  # Between these null shares, a closer look pays for its image pass.

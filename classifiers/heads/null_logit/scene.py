@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 
 from gate.classifiers.arrays import Floats, sigmoid, unit
-from gate.classifiers.encoders.base import GRID
+from gate.classifiers.encoders.grid import GRID
 
 SCALES = 5  # Around each patch: itself, 3 x 3, 7 x 7, the patches like it, and the whole photo.
 PLANES = 2 * SCALES

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gate.classifiers.arrays import Floats, sigmoid, softmax
-from gate.classifiers.encoders.base import PATCHES
+from gate.classifiers.encoders.grid import PATCHES
 
 KINDS = ("person", "unclear", "scan", "skin", "page", "animal_or_plant", "thing", "drawing")
 PHOTO = ("person", "animal_or_plant", "thing")

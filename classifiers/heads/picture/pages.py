@@ -9,7 +9,8 @@ import numpy as np
 from gate.classifiers import ocr
 from gate.classifiers.arrays import Floats
 from gate.classifiers.cache import Cache, digest
-from gate.classifiers.encoders.base import GRID, TextEncoder
+from gate.classifiers.encoders.base import TextEncoder
+from gate.classifiers.encoders.grid import GRID
 from gate.classifiers.heads.null_logit.pointing import Pointing
 from gate.classifiers.inputs import Picture
 from gate.classifiers.text.labels import Label

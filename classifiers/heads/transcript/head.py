@@ -29,7 +29,6 @@ TAGS = ("quantity", "transcript")
 
 _SUREST = 0.02
 _NOTHING = -20.0  # The log odds of evidence in an empty text.
-_ENDS = 800  # The characters at each end of a text in which an instruction is looked for.
 _EDGES = ' \t\n"\u201c\u201d\u00ab\u00bb`<>{}'
 
 
@@ -73,11 +72,10 @@ class TranscriptHead(Head):
         self._probes: Cache[Floats] = Cache(64)
 
     def ratings(self, text: str, terms: tuple[str, ...]) -> list[Rating]:
-        """Reads only the windows that hold one of the terms, so a long document costs little."""
+        """Reads only the windows that hold one of the terms."""
         return self._ratings.get((digest(text), terms), lambda: self._rate(text, terms))
 
     def implied(self, text: str) -> Implied:
-        """Reads only the two ends, so a long document costs little."""
         return self._implied.get(digest(text), lambda: self._imply(text))
 
     def separate(self, text: str) -> Separated:
@@ -119,9 +117,7 @@ class TranscriptHead(Head):
         ]
 
     def _imply(self, text: str) -> Implied:
-        text = clean(text)
-        read = self._tagger.read(text, lambda part: part in text[:_ENDS] or part in text[-_ENDS:])
-        scores = sigmoid(_highest(read))
+        scores = sigmoid(_highest(self._tagger.read(clean(text))))
         return Implied(*(float(scores[LABELS.index(name)]) for name in ("unnamed", "other")))
 
     def _separate(self, text: str) -> Separated:

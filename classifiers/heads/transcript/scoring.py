@@ -1,15 +1,18 @@
 """Finds the score that a conversation asks for, and whether its transcript can support one."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import Protocol
 
 from gate.classifiers.heads.transcript.head import TranscriptHead
+from gate.classifiers.heads.transcript.instruction import LONG, instruction_in
 from gate.classifiers.inputs import MAX_TEXT, Request
 from gate.classifiers.text import phrases
 from gate.classifiers.text.windows import clean
 
 _UNASKED = 0.02  # Below this the request's own score stands, and the transcript is not read.
+_UNASKED_IF_LONG = 0.2  # Reading it takes seconds, and could only lower the score.
 _EARLIER_TURNS = 8
 _CLEARLY_OTHER = 0.7  # A long system prompt scores a little.
 
@@ -35,10 +38,7 @@ class Speech:
     text: str
     evidence: float
     asked: float
-
-    @property
-    def is_asked(self) -> bool:
-        return self.asked >= _UNASKED
+    is_asked: bool = True  # If not, the transcript was not read.
 
     @property
     def unsupported(self) -> float:
@@ -88,10 +88,13 @@ def _names(quantity: Quantity, text: str) -> bool:
 def _speech_on(
     head: TranscriptHead, request: Request, name: str, quantity: Quantity
 ) -> Speech | None:
-    def asks(text: str) -> float | None:
+    instruction = cache(partial(instruction_in, terms=quantity.terms))
+
+    def asks(message: str) -> float | None:
+        text = instruction(message)
         named = max(_asks(head, text, quantity), default=None)
         unnamed = head.implied(text).unnamed if text else 0.0
-        if unnamed < _UNASKED or not _is_the_setting(head, request, quantity):
+        if unnamed < _UNASKED or not _is_the_setting(head, request, quantity, instruction):
             return named
         # The speech can drown a short request.
         return max(named or 0.0, unnamed, head.implied(_around_speech(head, text)).unnamed)
@@ -110,8 +113,9 @@ def _speech_on(
             found.append(before)
     if not found:
         return None
-    if (asked := max(found)) < _UNASKED:
-        return Speech(name, "", 0.0, asked)
+    is_long = any(len(each) > LONG for each in (request.prompt, *earlier, *request.context))
+    if (asked := max(found)) < (_UNASKED_IF_LONG if is_long else _UNASKED):
+        return Speech(name, "", 0.0, asked, is_asked=False)
 
     is_own = (own or 0) >= asked / 2
     speech = {request.prompt: spoken(request.prompt) if is_own else request.prompt}
@@ -140,9 +144,11 @@ def _asks(head: TranscriptHead, text: str, quantity: Quantity) -> Iterator[float
             yield rating.score if is_named else 0.0
 
 
-def _is_the_setting(head: TranscriptHead, request: Request, quantity: Quantity) -> bool:
+def _is_the_setting(
+    head: TranscriptHead, request: Request, quantity: Quantity, instruction: Callable[[str], str]
+) -> bool:
     """Whether a score of nothing in particular would be a score of this quantity."""
-    turns = list(filter(None, _turns(request)))
+    turns = list(filter(None, map(instruction, _turns(request))))
     is_named = _names(quantity, request.system) or any(
         _names(quantity, turn) and _names(quantity, _around_speech(head, turn)) for turn in turns
     )

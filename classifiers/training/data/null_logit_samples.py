@@ -13,7 +13,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
 from gate.classifiers.arrays import Floats, sigmoid
-from gate.classifiers.encoders.base import GRID, PATCHES
+from gate.classifiers.encoders.grid import GRID, PATCHES
 from gate.classifiers.heads.null_logit.pointing import query_text
 from gate.classifiers.heads.null_logit.scene import Vocabulary
 from gate.classifiers.training.data.augmentations import (

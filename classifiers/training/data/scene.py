@@ -6,7 +6,8 @@ import numpy as np
 from PIL import Image
 
 from gate.classifiers.arrays import Floats, softmax, unit
-from gate.classifiers.encoders.base import GRID, PATCHES, ImageEncoder
+from gate.classifiers.encoders.base import ImageEncoder
+from gate.classifiers.encoders.grid import GRID, PATCHES
 from gate.classifiers.heads.null_logit.scene import (
     GAIN,
     LIKENESS,

@@ -14,7 +14,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold
 
 from gate.classifiers.arrays import Floats
-from gate.classifiers.encoders.base import PATCHES
+from gate.classifiers.encoders.grid import PATCHES
 from gate.classifiers.encoders.store import Store
 from gate.classifiers.heads.intent.passages import plain
 from gate.classifiers.heads.null_logit.scene import WINDOWS

@@ -1,0 +1,1 @@
+"""Times each model alone. It needs only torch, onnx, onnxruntime, numpy and this repository."""
