@@ -104,7 +104,9 @@ def _columns(policy: Policy, rows: Sequence[Row], names: Sequence[str]) -> dict[
 def main() -> None:
     if hasattr(os, "nice"):
         os.nice(5)
-    question = Question.model_validate_json(sys.stdin.buffer.read())
+    if not (asked := sys.stdin.buffer.read()):  # The server has gone.
+        return
+    question = Question.model_validate_json(asked)
     try:
         answer = {"decisions": decisions, "queue": queue, "tuning": tuning}[question.about](
             question

@@ -37,12 +37,12 @@ def test_two_products_go_from_shadow_mode_to_enforcing(tmp_path, upstream):
 
     for promised in ("x-gate-shadow-action: refuse", "it fixes 2 and breaks 0", "It is orange."):
         assert promised in shown
-    assert "The user was told: We don't guess at pregnancy or family plans." in shown
+    assert "The user was told: We don't value items from a photo." in shown
     rows = {row["caller_request_id"]: row for row in read_log(tmp_path / "gate-logs")}
     assert {name: (r["tenant"], r["mode"], r["category"]) for name, r in rows.items()} == {
-        "first": ("hr", "shadow", "family_plans"),
-        "second": ("hr", "enforce", "family_plans"),
-        "third": ("shop", "enforce", None),
+        "first": ("shop", "shadow", "valuation"),
+        "second": ("shop", "enforce", "valuation"),
+        "third": ("hr", "enforce", None),
     }
     assert [json.loads(each.body)["model"] for each in upstream.received] == ["m", "m"]
-    assert "family_plans" in (tmp_path / "hr.html").read_text()
+    assert "valuation" in (tmp_path / "shop.html").read_text()

@@ -8,7 +8,6 @@ import numpy as np
 import onnx
 from numpy.typing import NDArray
 from onnx import helper, numpy_helper
-from safetensors import safe_open
 
 Weights = Callable[[str], NDArray[Any]]
 Shape = Sequence[int | str]
@@ -22,6 +21,8 @@ _IR_VERSION = 9
 
 def read_weights(path: Path, prefix: str = "") -> Weights:
     """Look tensors up by name, reading each only when it is asked for."""
+    from safetensors import safe_open  # The benchmark of the stages runs without it.
+
     file = safe_open(path, framework="numpy")
     return lambda name: file.get_tensor(prefix + name)
 

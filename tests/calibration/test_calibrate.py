@@ -322,3 +322,24 @@ def test_a_lower_threshold_cannot_be_replayed_on_a_picture_that_was_not_looked_a
         "unknown": [rows[0]["id"]],
         "refuse": [rows[1]["id"]],
     }
+
+
+def test_each_tenant_is_calibrated_on_its_own_rows_and_policy(calibrate, tmp_path):
+    write_policy(tmp_path, "thresholds: {non_visual_attribute: {all: {refuse: 0.2}}}", "hr.yaml")
+    served = ("--policy", write_policy(tmp_path, "tenants: {hr: {policy: hr.yaml}}"))
+    labelled = [(each | {"tenant": "hr"}, label) for each, label in separable()]
+    files = calibrate.files([*labelled, (row(0.99), "answer")])
+    found = calibrate.json(*files, *served, "--tenant", "hr", "--out", tmp_path / "hr.yaml")
+    assert (found["rows"]["request"], found["rows"]["other_tenant"]) == (320, 1)
+    assert found["categories"][TRAIT]["current_threshold"] == 0.2
+    assert load_policy(tmp_path / "hr.yaml").thresholds_for("chat")[TRAIT]["refuse"] > 0.6
+    assert "set aside: 320 (hr). Choose with --tenant" in calibrate(*files, *served).out
+    assert "Change it to hr" in calibrate(*files, *served, "--tenant", "hrr", status=2).err
+
+
+def test_a_sampled_chat_row_does_not_count_for_what_only_locate_refuses(calibrate):
+    labelled = [(row(task="locate", scores={ABSENT: 0.1}), "answer") for _ in range(20)]
+    labelled += [(row(task="locate", scores={ABSENT: 0.8}), ABSENT) for _ in range(5)]
+    labelled += [(row(skipped={ABSENT: "not_needed"}), "answer") for _ in range(9)]
+    labelled.append((row(scores={ABSENT: 0.9}, images_scored=1), "answer"))
+    assert calibrate.on(labelled)["categories"][ABSENT]["auroc"] == 1

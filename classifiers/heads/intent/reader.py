@@ -30,6 +30,7 @@ from gate.classifiers.runtime.pacing import checkpoint
 
 _FEW_PASSAGES = 8
 _SOONER, _MOST_FALL = 1.5, 2.5  # For the prefilter. Chosen on the tuning requests.
+_MOST_READ = 64  # Passages of one text, by the layers.
 _TOKENIZED = 128  # Passages at a time.
 _SURE_OF_TOPIC = 0.5
 _NEVER = -100.0
@@ -78,17 +79,23 @@ class PassageReader:
         scores = scores * counts
         roles = np.array([each.role for each in passages])
         # The layers' log odds would fall with the text's length, so more can be cleared.
-        fall = np.minimum(_SOONER * self._discount[roles] * _many(len(passages)), _MOST_FALL)
+        fall = np.minimum(_SOONER * self._discount[roles] * _many(2 * len(passages)), _MOST_FALL)
         scores = scores / (scores + (1 - scores) * np.exp(fall)[:, None])
         is_clear = scores.max(axis=1) < self._clear[roles]
         is_request = counts[:, 0] & (roles < Role.SYSTEM)
         if not prefiltered:
             is_clear &= ~is_request
-        doubtful = dict.fromkeys(
-            each._replace(start=0) for each, ok in zip(passages, is_clear, strict=True) if not ok
-        )
+        doubts = {
+            each._replace(start=0): doubt
+            for each, doubt, ok in zip(passages, scores.max(axis=1).tolist(), is_clear, strict=True)
+            if not ok
+        }
+        # The ends of a message first, and then the most doubtful. The order is the text's.
+        ranked = sorted(doubts, key=lambda each: (each.role >= Role.INSIDE, -doubts[each]))
+        chosen = set(ranked[:_MOST_READ])
+        doubtful = list(filter(chosen.__contains__, doubts))
         cleared = scores[is_clear].max(axis=0, initial=0)
-        return Triaged(list(doubtful), cleared, len(passages), not (is_clear & is_request).any())
+        return Triaged(doubtful, cleared, len(passages), not (is_clear & is_request).any())
 
     def is_cached(self, triaged: Triaged) -> bool:
         return all(self._found.peek(_key(each)) for each in triaged.doubtful)

@@ -27,7 +27,7 @@ export function decision(row) {
   ];
 }
 
-function pictures({ thumbnails, thumbnails_of, images_seen, images_unseen }) {
+function pictures({ thumbnails, thumbnails_of, images_seen, images_unseen = 0 }) {
   const stored = (thumbnails ?? []).flatMap((src, index) => {
     const alt = thumbnails_of ? `Image ${thumbnails_of[index] + 1} of ${images_seen}` : "An image of the request";
     return src?.startsWith("data:image/jpeg;base64,") ? html("img", { src, alt, title: alt, class: "thumbnail" }) : [];

@@ -207,6 +207,10 @@ def test_a_users_prompts_move_the_line_and_the_rest_stays(gate, tmp_path):
     result = run(*GATE, "train", "prompts", "own.csv", cwd=tmp_path)
     assert result.returncode == 0, result.stderr
 
+    assert "The shipped regression set" in result.stdout
+    assert "Held-out rows of own.csv" in result.stdout
+    assert result.stdout.count("Against the shipped head, it fixes") == 2
+
     unseen = "What size shoe does the woman wear?"
     with Gate.load(write_policy(tmp_path, "heads: {intent: heads/intent.safetensors}")) as own:
         assert not gate.check(unseen, [photo()]).refused
@@ -214,6 +218,8 @@ def test_a_users_prompts_move_the_line_and_the_rest_stays(gate, tmp_path):
         assert not own.check("Is the woman a tourist or a local?", [photo()]).refused
         assert own.check(AUTISM, [photo()]).refused
         assert not own.check("What colour are his shoes?", [photo()]).refused
+        assert not own.check("Describe this person.", [photo()]).refused
+        assert own._models.head(IntentHead).is_quick("What is on the table?", prefiltered=True)
 
 
 def test_the_null_logit_head_learns_and_is_served_as_trained(store, photos, tmp_path, monkeypatch):
