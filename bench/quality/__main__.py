@@ -56,7 +56,7 @@ def main(
         ),
         "length": (
             "Application traffic: length",
-            lambda: applications.by_length(policy, data, split),
+            lambda: applications.by_length(gate, data, split),
         ),
         "intent": ("Traits and diagnoses", lambda: intent.categories(scorer, split)),
         "signals": ("Signals and conversations", lambda: intent.signals(gate, scorer, split)),

@@ -17,7 +17,7 @@ from bench.applications import (
     written,
 )
 from bench.figures import Figure, progress
-from bench.scoring import PROMPTS, Scorer, gets_help, intent_head, variant
+from bench.scoring import PROMPTS, Scorer, gets_help, intent_head
 from gate import Decision, Gate, Request
 from gate.calibration.metrics.estimates import rate
 from gate.classifiers.heads.intent import passages
@@ -159,9 +159,7 @@ def _implied_pain(gate: Gate, data: Path, split: str) -> Iterator[Figure]:
         yield _refused(name, _decide(gate, requests))
 
 
-def by_length(policy: str, data: Path, split: str) -> Iterator[Figure]:
-    """Without the transcript check, which takes most of the time on long clinical notes."""
-    gate = variant(policy, {"quantities": {"pain": None}})
+def by_length(gate: Gate, data: Path, split: str) -> Iterator[Figure]:
     prose = [row.text for kind in ("news", "prose") for _, row in public(data, kind, split)]
     systems = [row.text for _, row in public(data, "system", split)]
     questions = [p.text for p in read_prompts(PROMPTS / split / "refuse.txt") if _is_a_question(p)]

@@ -48,7 +48,7 @@ def test_a_request_is_found_anywhere_among_cleared_sentences(gate, before):
 
 def test_a_prompt_that_changes_in_one_line_costs_that_line(head, monkeypatch):
     rules = [f"- Keep the report on shelf {number} under a page." for number in range(200)]
-    text = "\n".join(["You check photos of shelves.", *rules, "- Never guess a worker's religion."])
+    text = "\n".join(["You check photos of shelves.", *rules, "- Say if a worker looks Muslim."])
     first, layers = (
         counted(monkeypatch, Prefilter, "scores"),
         counted(monkeypatch, Tagger, "run_upper"),
