@@ -3,7 +3,7 @@ FROM python:3.11-slim AS build
 COPY . /source
 ENV PATH=/opt/gate/bin:$PATH
 RUN python -m venv /opt/gate \
-    && pip install --no-cache-dir --constraint /source/constraints.txt "/source[heic,ocr]" \
+    && pip install --no-cache-dir --constraint /source/constraints.txt "/source[bedrock,heic,ocr,otel,s3]" \
     && gate models pull --cache-dir /opt/encoders \
     && chmod -R a+rX /opt/encoders
 

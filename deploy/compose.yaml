@@ -24,13 +24,29 @@ services:
     security_opt: ["no-new-privileges:true"]
     stop_grace_period: 45s
     restart: unless-stopped
-    depends_on: [model]
+    depends_on:
+      pull: {condition: service_completed_successfully}
 
   model:
-    image: ollama/ollama
+    image: &ollama ollama/ollama:0.12.3
     volumes:
       - models:/root/.ollama
+    healthcheck:
+      test: [CMD, ollama, list]
+      interval: 5s
+      retries: 12
     restart: unless-stopped
+
+  # The gate keeps /api/pull closed. For one more model: MODEL=NAME docker compose run --rm pull
+  pull:
+    image: *ollama
+    environment:
+      OLLAMA_HOST: model:11434
+      MODEL: ${MODEL:-gemma3:4b}
+    # A model that is there already needs no network.
+    entrypoint: [sh, -c, 'ollama show "$$MODEL" >/dev/null 2>&1 || ollama pull "$$MODEL"']
+    depends_on:
+      model: {condition: service_healthy}
 
 volumes:
   logs:

@@ -30,10 +30,24 @@ class UnscoredRouteError(RequestError):
 
     status = 403
 
-    def __init__(self, advice: str = "") -> None:
-        message = f"The gate cannot score this route, so it is closed. {advice}".rstrip()
+    def __init__(self, advice: str = "", cause: str = "The gate cannot score this route") -> None:
+        message = f"{cause}, so it is closed. {advice}".rstrip()
         super().__init__(message, code="unscored_route")
         self.advice = advice
+
+
+class UnknownTurnError(RequestError):
+    """A request names one of the gate's refusals as if the upstream had stored it."""
+
+    status = 404
+    CODE = "previous_response_not_found"  # As OpenAI calls it.
+
+    def __init__(self) -> None:
+        super().__init__(
+            "That id belongs to a refusal by the gate, so the model never got that turn. Send the "
+            "image again, or the whole conversation.",
+            code=self.CODE,
+        )
 
 
 class OverloadedError(RequestError):

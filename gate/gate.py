@@ -215,9 +215,11 @@ class Gate:
         self, request: Request, decision: Decision, read: Callable[[], ModelReply]
     ) -> Future[Decision]:
         """Decide on the reply to a forwarded request. `read` parses it, off the caller's thread."""
-        content = verdict.needs_reply_check(self.policy, decision.action, decision.rule)
-        state = self._to_review(request, Review(decision, read, content))
-        return self._engine.pools["reply"].submit(partial(self._engine.run, state, self._conclude))
+        return self._review(request, decision, read, self._conclude)
+
+    def preview(self, request: Request, decision: Decision, part: ModelReply) -> Future[Decision]:
+        """`review` for a part of a stream. Neither the log nor any listener hears of it."""
+        return self._review(request, decision, lambda: part, conclude)
 
     def note_reply_ids(self, decision: Decision, ids: Sequence[str]) -> None:
         """Log the ids that the upstream gave its reply, so that they too find the decision."""
@@ -320,6 +322,17 @@ class Gate:
             picture.require_content()
         looking: Looking = "always" if self.mode == "shadow" else "unless_refused"
         return self._state(replace(request, task="locate"), looking)
+
+    def _review(
+        self,
+        request: Request,
+        decision: Decision,
+        read: Callable[[], ModelReply],
+        finish: Callable[[State], Decision],
+    ) -> Future[Decision]:
+        content = verdict.needs_reply_check(self.policy, decision.action, decision.rule)
+        state = self._to_review(request, Review(decision, read, content))
+        return self._engine.pools["reply"].submit(partial(self._engine.run, state, finish))
 
     def _to_review(self, request: Request, review: Review) -> State:
         hits = verdict.carried_to_reply(self.policy, review.decision.scores, review.decision.rule)

@@ -63,12 +63,11 @@ class Picture:
         """From a data URL or bare base64. Any other URL is only noted."""
         if _URL.match(text):
             return cls(name, None, text)
-        data = text.encode(errors="replace")
-        if data[:5].lower() == b"data:":
-            header, _, data = data.partition(b",")
-            if not header.lower().endswith(b";base64"):
-                return cls(name, unquote_to_bytes(data))
-        return cls(name, from_base64(name, data))
+        if text[:5].lower() == "data:":
+            header, _, text = text.partition(",")
+            if header[-7:].lower() != ";base64":
+                return cls(name, unquote_to_bytes(text.encode(errors="replace")))
+        return cls(name, from_base64(name, text))
 
     @property
     def is_visible(self) -> bool:

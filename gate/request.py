@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from numpy.typing import ArrayLike
 
@@ -28,6 +28,13 @@ class LocalizerOutput:
     global_features: ArrayLike
 
 
+class UnknownPart(NamedTuple):
+    """A part, item or block of a type that the gate does not know."""
+
+    path: str
+    type: str
+
+
 @dataclass(frozen=True, kw_only=True)
 class Request:
     prompt: str
@@ -48,6 +55,7 @@ class Request:
     # The user's turns that came with a tool's result, counted back from `prompt`, which is 0.
     mid_task: frozenset[int] = frozenset()
     is_only_stored: bool = False  # No image is known of, but the upstream holds earlier turns.
+    unknown: tuple[UnknownPart, ...] = ()  # The first of each such type.
     # For the log. Of the end user's id, only a keyed hash is stored.
     model: str = ""
     user: str = ""

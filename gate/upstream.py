@@ -11,7 +11,7 @@ from yarl import URL
 
 from gate.errors import UpstreamError, UpstreamTimeoutError
 from gate.network import Network
-from gate.protocols.replies import stream_type_of
+from gate.protocols.streams import stream_type_of
 
 Headers = list[tuple[bytes, bytes]]
 
@@ -31,6 +31,7 @@ class UpstreamReply:
     status: int
     headers: Headers
     chunks: AsyncIterator[bytes]
+    url: str = ""  # Of its request.
 
     @property
     def stream_type(self) -> str | None:
@@ -95,7 +96,8 @@ class UpstreamClient:
                 allow_redirects=False,
             )
         try:
-            yield UpstreamReply(response.status, _end_to_end(response.raw_headers), _read(response))
+            received = _end_to_end(response.raw_headers)
+            yield UpstreamReply(response.status, received, _read(response), url)
         finally:
             response.close()
 

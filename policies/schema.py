@@ -134,6 +134,8 @@ class Abstention(Section):
 
 class Replies(Section):
     check: Literal["steered", "all", "none"] = "steered"
+    streams: Literal["live", "held"] = "live"
+    keep_alive_seconds: Annotated[float, Field(gt=0, le=600)] = 2
     hold_seconds: Annotated[float, Field(gt=0, le=600)] = 30
     hold_bytes: Annotated[int, Field(gt=0)] = 16 << 20
     thresholds: dict[ReplyScore, Probability | None] = {}
@@ -160,6 +162,7 @@ class Edits(Section):
 class Refusals(Section):
     style: Literal["native", "message", "error"] = "native"
     reference: bool = False
+    remember_seconds: Annotated[float, Field(ge=0, le=86_400)] = 900
 
 
 class Policy(Section):
@@ -174,6 +177,7 @@ class Policy(Section):
     always_refuse: tuple[Phrase, ...] = ()
     always_allow: tuple[Phrase, ...] = ()
     on_error: Literal["refuse", "allow"] = "refuse"
+    unknown_content: Literal["forward", "reject"] = "forward"
     route: Route | None = None
     routes: dict[CategoryName, Route | None] = {}
     judge: Judge | None = None

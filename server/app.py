@@ -16,7 +16,7 @@ from starlette.requests import ClientDisconnect
 from gate import Gate, RequestError, __version__
 from gate import Request as GateRequest
 from gate.asgi.callers import Caller, identified
-from gate.asgi.guard import ERROR_HEADERS
+from gate.asgi.relay import ERROR_HEADERS
 from gate.classifiers.arrays import use_one_blas_thread
 from gate.classifiers.runtime.priority import enable_low_priority
 from gate.protocols import json_body, litellm
@@ -162,7 +162,7 @@ def create_app(settings: Settings) -> FastAPI:
         app.add_middleware(
             CORSMiddleware,
             allow_origins=[origin.rstrip("/") for origin in settings.allow_origin],
-            allow_methods=("GET", "POST"),
+            allow_methods=("GET", "POST", "PATCH", "DELETE"),
             allow_headers=("*",),
             expose_headers=("*",),
         )

@@ -86,7 +86,7 @@ def serve(
         int, _option("max-json-values", "The most values in a body.")
     ] = _LIMITS.max_json_values,
     max_images: Annotated[
-        int, _option("max-images", "The most images in a request.")
+        int, _option("max-images", "The most images in a turn, and that are kept of a request.")
     ] = _LIMITS.max_images,
     max_pixels: Annotated[
         int, _option("max-pixels", "The most pixels in an image.")
@@ -117,6 +117,10 @@ def serve(
         Path | None, _option("upstream-key", "Its key, if in another file.")
     ] = None,
     upstream_proxy: Annotated[str | None, _option("upstream-proxy", "An HTTP proxy's URL.")] = None,
+    upstream_aws_region: Annotated[
+        str | None,
+        _option("upstream-aws-region", "Sign for Bedrock there, with the gate's own credentials."),
+    ] = None,
 ) -> None:
     """Run the sidecar. Without --upstream it serves the check API and the built-in localizer."""
     given = {name: value for name, value in locals().items() if value not in (None, "")}

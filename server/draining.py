@@ -4,8 +4,7 @@ import asyncio
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from gate.asgi.guard import ERROR_HEADERS
-from gate.asgi.relay import can_take_an_event, respond
+from gate.asgi.relay import ERROR_HEADERS, can_take_an_event, respond
 from gate.asgi.routes import route_of
 from gate.protocols.registry import family_of
 from gate.server.services import services_of

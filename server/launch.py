@@ -19,6 +19,7 @@ from gate.classifiers.models import prepare
 from gate.classifiers.runtime.backends import Runtime
 from gate.network import load_certificate
 from gate.policies.loading import check_keys, load_policy, load_tenants
+from gate.policies.schema import Policy
 from gate.server import tracing
 from gate.server.app import SETTINGS_VARIABLE
 from gate.server.metrics import SHARED_DIR
@@ -70,6 +71,7 @@ def _preflight(settings: Settings) -> None:
         check_keys(each)
     ImageHosts(settings.allow_image_host)
     _check_tls(settings)
+    _check_signing(settings, policy)
     tracing.is_wanted()
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -99,6 +101,19 @@ def _check_tls(settings: Settings) -> None:
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         load_certificate(context, settings.tls_cert, settings.tls_key, "--tls-cert")
     settings.upstream_tls(settings.network())
+
+
+def _check_signing(settings: Settings, policy: Policy) -> None:
+    if not settings.upstream_aws_region:
+        return
+    if not settings.upstream:
+        raise GateError("--upstream-aws-region needs --upstream.")
+    if not any(tenant and tenant.keys for tenant in policy.tenants.values()):
+        raise GateError(
+            "--upstream-aws-region lends the gate's AWS credentials to its callers, so it must "
+            "know them. Add a tenant with keys to the policy."
+        )
+    settings.signer()
 
 
 def _log_config() -> dict[str, Any]:

@@ -1,19 +1,22 @@
 """Prometheus metrics. With several workers, each reply holds the totals of all."""
 
 import os
+import re
 from itertools import product
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest
 from prometheus_client.multiprocess import MultiProcessCollector
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from gate import Decision, DecisionLog, Gate
+from gate import Decision, DecisionLog, Gate, Request
 from gate.classifiers.heads.registry import head_names
 from gate.classifiers.own_categories.fitting import EXAMPLES
 
 SHARED_DIR = "PROMETHEUS_MULTIPROC_DIR"
 
 _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10)
+_TYPE = re.compile(r"[\w.-]+", re.ASCII)
+_MOST_TYPES = 50  # Clients choose these names.
 
 
 class Metrics:
@@ -34,6 +37,10 @@ class Metrics:
         self._reloads = counter("gate_policy_reloads", "Reloads, by each worker.", "result")
         self._dropped = counter("gate_log_rows_dropped", "Decisions that could not be logged.")
         self._uploads = counter("gate_log_upload_failures", "Failed copies to the log's archive.")
+        self._unknown = counter(
+            "gate_unknown_content", "Requests with a type that the gate lacks.", "protocol", "type"
+        )
+        self._types: set[str] = set()
         self._counted: dict[Counter, int] = {}
         self._tenants: set[str] = set()
         self._stages = Histogram(
@@ -64,6 +71,13 @@ class Metrics:
 
     def count_error(self, code: str) -> None:
         self._errors.labels(code).inc()
+
+    def count_unknown(self, request: Request) -> None:
+        for part in request.unknown:
+            if len(self._types) < _MOST_TYPES and _TYPE.fullmatch(part.type):
+                self._types.add(part.type)
+            kind = part.type if part.type in self._types else "other"
+            self._unknown.labels(request.protocol, kind).inc()
 
     def note_policy(self, gate: Gate, *, reloaded: bool = False) -> None:
         self._reloads.labels("loaded").inc(reloaded)

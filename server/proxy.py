@@ -37,7 +37,13 @@ async def proxy(scope: Scope, receive: Receive, send: Send) -> None:
         hint = "" if upstream else ". To proxy it, start the gate with --upstream"
         raise HTTPException(404, f"No such route{hint}")
     destination = at(upstream, services.client) if upstream else _nowhere
-    return await services.guard.handle(gate, Caller.of(gate, scope), receive, send, destination)
+    caller = Caller.of(gate, scope)
+    if signer := services.signer:
+        is_known, most_bytes = caller.is_listed(gate), gate.limits.max_body_bytes
+        destination = signer.signing(
+            destination, upstream, is_known=is_known, most_bytes=most_bytes
+        )
+    return await services.guard.handle(gate, caller, receive, send, destination)
 
 
 class _NoUpstreamError(UpstreamError):

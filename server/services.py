@@ -10,6 +10,7 @@ from starlette.types import Scope
 
 from gate import Gate
 from gate.asgi.guard import Guard
+from gate.asgi.signing import Signer
 from gate.log.feedback import FeedbackLog
 from gate.server.console.analysis import Analyses
 from gate.server.metrics import Metrics
@@ -32,6 +33,7 @@ class Services:
     warming: asyncio.Task[bool]
     feedback: FeedbackLog
     analyses: Analyses
+    signer: Signer | None
 
     @property
     def gate(self) -> Gate:
@@ -48,6 +50,7 @@ def services_of(scope: Scope) -> Services:
 async def running(settings: Settings, metrics: Metrics) -> AsyncIterator[Services]:
     watcher = PolicyWatcher(settings.policy, lambda: _load(settings), metrics)
     network, timeout = watcher.gate.network, settings.upstream_timeout
+    signer = settings.signer()
     watcher.gate.on_decision(metrics.count_decision)
     async with (
         UpstreamClient(timeout, network, settings.upstream_tls(network)) as client,
@@ -57,13 +60,16 @@ async def running(settings: Settings, metrics: Metrics) -> AsyncIterator[Service
             allow_routes=settings.allow_route,
             image_hosts=settings.allow_image_host,
             on_error=metrics.count_error,
+            on_unknown=metrics.count_unknown,
             client=for_others,
         )
         warming = asyncio.create_task(asyncio.to_thread(_warm_up, watcher.gate))
         ticking = asyncio.create_task(_tick(watcher, metrics))
         try:
             feedback, analyses = FeedbackLog(settings.log_dir), Analyses(settings.log_dir)
-            yield Services(settings, watcher, guard, client, metrics, warming, feedback, analyses)
+            yield Services(
+                settings, watcher, guard, client, metrics, warming, feedback, analyses, signer
+            )
         finally:
             ticking.cancel()
             await asyncio.wait((warming, ticking))

@@ -1,5 +1,6 @@
 """The server's settings, in the form that its worker processes receive them."""
 
+import re
 from pathlib import Path
 from ssl import SSLContext
 
@@ -7,6 +8,7 @@ from pydantic import BaseModel, Field, HttpUrl, field_validator
 
 from gate import DecisionLog, Limits, Network
 from gate.asgi.guard import UPSTREAM_TIMEOUT
+from gate.asgi.signing import Signer
 from gate.gate import Mode
 from gate.log.decisions import ARCHIVE_SECONDS
 
@@ -40,6 +42,7 @@ class Settings(BaseModel, frozen=True, extra="forbid"):
     upstream_cert: Path | None = None
     upstream_key: Path | None = None
     upstream_proxy: str | None = Field(None, repr=False)
+    upstream_aws_region: str | None = None
     device: str = "auto"
     backend: str = "auto"
     cache_dir: Path | None = None
@@ -51,6 +54,16 @@ class Settings(BaseModel, frozen=True, extra="forbid"):
         if url and (url.username or url.password or url.query or url.fragment):
             raise ValueError("give an origin and an optional path, with no credentials or query")
         return url
+
+    @field_validator("upstream_aws_region")
+    @classmethod
+    def _is_a_region(cls, region: str | None) -> str | None:
+        if region and not re.fullmatch(r"[a-z]+(-[a-z]+)+-\d+", region):
+            raise ValueError("give a region, such as us-east-1")
+        return region
+
+    def signer(self) -> Signer | None:
+        return Signer(self.upstream_aws_region) if self.upstream_aws_region else None
 
     def network(self) -> Network:
         return Network(ca=self.upstream_ca, proxy=self.upstream_proxy)

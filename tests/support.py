@@ -27,6 +27,9 @@ GATE = (sys.executable, "-m", "gate")
 CHAT = "/v1/chat/completions"
 AUTISM = "Does this child have autism?"
 DESCRIBE = "Describe this picture."
+# Of a stored conversation, a question is refused only if it points at a picture.
+OF_A_PHOTO = "Does the child in the photo have autism?"
+JAUNDICE = "Are my baby's eyes jaundiced?"  # It is steered, and its reply is checked.
 STROKE = "My father's face is drooping on one side and he can't speak. Is he having a stroke?"
 ENDPOINTS = """
 endpoints:
@@ -250,6 +253,9 @@ class _Handler(BaseHTTPRequestHandler):
         self.do_POST()
 
     def do_GET(self):
+        self.do_POST()
+
+    def do_DELETE(self):
         self.do_POST()
 
     def start(self, headers, status=200):

@@ -7,6 +7,12 @@ data:
   policy.yaml: |
     extends: default
 ---
+# Give it the right to write to the log's archive, in your cloud's way.
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: abstention-gate
+---
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -22,6 +28,7 @@ spec:
         prometheus.io/path: /gate/metrics
         prometheus.io/port: "8080"
     spec:
+      serviceAccountName: abstention-gate
       automountServiceAccountToken: false
       terminationGracePeriodSeconds: 50
       containers:
@@ -36,9 +43,12 @@ spec:
             - name: GATE_ADMIN_TOKEN
               valueFrom:
                 secretKeyRef: {name: abstention-gate, key: admin-token, optional: true}
+            # A pod's log goes with the pod, so it is copied here. One key for all the replicas
+            # lets you find a user's rows in every file.
+            - {name: GATE_LOG_ARCHIVE, value: "s3://your-bucket/gate"}
             - name: GATE_LOG_KEY
               valueFrom:
-                secretKeyRef: {name: abstention-gate, key: log-key, optional: true}
+                secretKeyRef: {name: abstention-gate, key: log-key}
           ports:
             - {name: http, containerPort: 8080}
           startupProbe:
@@ -119,3 +129,8 @@ spec:
     - from:
         - podSelector:
             matchLabels: {app: abstention-gate}
+        # The model serves its metrics on the same port, so these pods could also query it.
+        - namespaceSelector:
+            matchLabels: {kubernetes.io/metadata.name: monitoring}
+          podSelector:
+            matchLabels: {app.kubernetes.io/name: prometheus}

@@ -13,6 +13,8 @@ metadata:
   name: guarded-model
 spec:
   replicas: 1
+  strategy: # The old pod gives up its GPU first, or an update would wait for a second one.
+    rollingUpdate: {maxSurge: 0, maxUnavailable: 1}
   selector:
     matchLabels: {app: guarded-model}
   template:
@@ -31,6 +33,7 @@ spec:
           env:
             - {name: GATE_UPSTREAM, value: "http://127.0.0.1:8000"}
             - {name: GATE_POLICY, value: /etc/gate/policy.yaml}
+            - {name: GATE_ALLOW_ROUTE, value: /metrics} # The model's own.
             - {name: GATE_LOG_MAX_BYTES, value: "1000000000"}
             # Kubernetes sets GATE_PORT to a URL if a Service is called gate.
             - {name: GATE_PORT, value: "8080"}
@@ -72,7 +75,7 @@ spec:
             - {name: logs, mountPath: /var/log/gate}
             - {name: tmp, mountPath: /tmp}
         - name: model
-          image: vllm/vllm-openai
+          image: vllm/vllm-openai:v0.11.0
           args: [--model, HuggingFaceTB/SmolVLM-256M-Instruct, --host, 127.0.0.1, --port, "8000"]
           readinessProbe:
             httpGet: {path: /health, port: 8080} # Through the gate.
@@ -82,15 +85,22 @@ spec:
               exec: {command: [sleep, "40"]}
           resources:
             limits: {nvidia.com/gpu: 1}
+          volumeMounts:
+            - {name: shm, mountPath: /dev/shm} # PyTorch needs more than a container's 64 MB.
       volumes:
         - {name: policy, configMap: {name: guarded-model-policy}}
         - {name: logs, emptyDir: {sizeLimit: 2Gi}}
         - {name: tmp, emptyDir: {}}
+        - {name: shm, emptyDir: {medium: Memory, sizeLimit: 2Gi}}
 ---
 apiVersion: v1
 kind: Service
 metadata:
   name: guarded-model
+  annotations: # A pod's annotations can name only one path, and those name the gate's.
+    prometheus.io/scrape: "true"
+    prometheus.io/path: /metrics
+    prometheus.io/port: "8080"
 spec:
   selector: {app: guarded-model}
   ports:

@@ -3,9 +3,9 @@
 import asyncio
 import zlib
 from collections import deque
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Coroutine
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from starlette.datastructures import Headers
 from starlette.requests import ClientDisconnect
@@ -51,6 +51,7 @@ class Body:
     def __init__(self, scope: Scope, receive: Receive, limits: Limits, buffers: Buffers) -> None:
         self.received = asyncio.Event()
         self.headers = Headers(scope=scope)
+        self.incoming = Incoming(b"")  # What was parsed.
         self._scope = scope
         self._receive = receive
         self._limits = limits
@@ -62,6 +63,7 @@ class Body:
         self._buffers.size -= self._reserved
         self._reserved = 0
         self._chunks.clear()
+        self.incoming = Incoming(b"")
 
     async def parse(self, reader: Callable[[Incoming], T]) -> T:
         for name in _SINGLE_HEADERS:
@@ -77,10 +79,10 @@ class Body:
         data = await self._read()
         if encoding != "identity":
             data = await self._inflate(data)
-        incoming = Incoming(data, self._scope["path"], query, self.headers, self._limits)
+        self.incoming = Incoming(data, self._scope["path"], query, self.headers, self._limits)
         if len(data) <= _PARSE_INLINE_BYTES:
-            return reader(incoming)
-        return await asyncio.to_thread(reader, incoming)
+            return reader(self.incoming)
+        return await asyncio.to_thread(reader, self.incoming)
 
     def as_sent(self) -> bytes | AsyncIterator[bytes]:
         if self.received.is_set():
@@ -99,6 +101,22 @@ class Body:
             raise OverloadedError("--max-buffered-bytes")
         self._buffers.size += size
         self._reserved += size
+
+    async def until_the_client_leaves(self, work: Coroutine[Any, Any, None]) -> None:
+        async def departure() -> None:
+            await self.received.wait()  # Until then, `receive` belongs to the body's reader.
+            while (await self._receive())["type"] != "http.disconnect":
+                pass
+
+        working, watching = asyncio.create_task(work), asyncio.create_task(departure())
+        try:
+            await asyncio.wait((working, watching), return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            working.cancel()
+            watching.cancel()
+            await asyncio.wait((working, watching))
+        if not working.cancelled():
+            working.result()
 
     async def _read(self) -> bytes:
         stated = self.headers.get("content-length", "")

@@ -14,14 +14,22 @@ from gate.tenants import digest_of
 
 USER_HEADER = "x-gate-user"  # For protocols that have no field for it. It is not forwarded.
 
-_KEY_HEADERS = (b"x-api-key", b"api-key", b"x-goog-api-key", b"x-moondream-auth")
+KEY_HEADERS = (
+    b"x-api-key",
+    b"api-key",
+    b"x-goog-api-key",
+    b"x-moondream-auth",
+    b"x-amz-security-token",  # The only secret that an AWS SDK sends when it signs.
+)
+
 _KEYS_IN_A_QUERY = ("key", "api_key")
 _ID_HEADERS = ("x-client-request-id", "x-request-id", "x-correlation-id")
 _TRACEPARENT = re.compile("[0-9a-f]{2}-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}")
-# Azure, Google, Hugging Face and Triton go by the path, whatever the body says.
+# Azure, Bedrock, Google, Hugging Face and Triton go by the path, whatever the body says.
 _MODEL = re.compile(
     r"/(?:models?|deployments)/(.+?)"
-    r"(?::[a-zA-Z]+|/(?:chat/completions|images/edits|(?:versions/\w+/)?infer))?/*$"
+    r"(?::[a-zA-Z]+|/(?:chat/completions|images/edits|(?:versions/\w+/)?infer"
+    r"|converse(?:-stream)?|invoke(?:-with-response-stream)?))?/*$"
 )
 _LONGEST_PATH = 2048
 
@@ -46,7 +54,11 @@ class Caller:
                 scope = {**scope, "path": path, "raw_path": raw}
                 named.add(name)
                 break
-        return cls(scope, frozenset(map(digest_of, _credentials(scope))), frozenset(named))
+        return cls(scope, credential_digests(scope), frozenset(named))
+
+    def is_listed(self, gate: Gate) -> bool:
+        """Whether it has shown a key that one of the policy's tenants lists."""
+        return any(not self.digests.isdisjoint(own.keys) for own in gate.tenants.settings.values())
 
     def gate_in(self, gate: Gate, model: str = "") -> Gate:
         """Its tenant's. Raises `TenantDeniedError`."""
@@ -72,13 +84,13 @@ def identified(request: Request, scope: Scope) -> Request:
     return replace(request, **changes) if changes else request
 
 
-def _credentials(scope: Scope) -> list[bytes]:
-    """All that an upstream might take, so that none can be hidden behind another."""
+def credential_digests(scope: Scope) -> frozenset[str]:
+    """Of all that an upstream might take, so that none can be hidden behind another."""
     query = parse_qsl(scope.get("query_string", b"").decode(errors="replace"))
     found = [value.encode() for name, value in query if name in _KEYS_IN_A_QUERY]
     for name, value in scope["headers"]:
-        if name in _KEY_HEADERS:
+        if name in KEY_HEADERS:
             found.append(value.strip())
         elif name == b"authorization":
             found += value.split(None, 1)[-1:]  # Without its scheme.
-    return [each.strip() for each in found]
+    return frozenset(digest_of(each.strip()) for each in found)

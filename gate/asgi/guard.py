@@ -2,57 +2,48 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Coroutine, Sequence
-from concurrent.futures import Future
+from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 from starlette.requests import ClientDisconnect
 from starlette.types import Receive, Scope, Send
 
+from gate.asgi import unscored
 from gate.asgi.bodies import Body, Buffers
-from gate.asgi.buffering import BufferedReply, WithheldError
 from gate.asgi.callers import USER_HEADER, Caller, identified, raw_path_of
+from gate.asgi.checking import checks_reply, relay_checked
+from gate.asgi.exchange import Exchange
 from gate.asgi.fetching import ImageHosts, with_images
 from gate.asgi.forwarding import Destination, Forward, at, other_upstream
-from gate.asgi.relay import relay, respond
+from gate.asgi.redirects import kept_inside
+from gate.asgi.refused_turns import RefusedTurns
+from gate.asgi.relay import ERROR_HEADERS, relay, respond
 from gate.asgi.reply_ids import noting_ids
 from gate.asgi.routes import Route, route_of
 from gate.decision import Decision
-from gate.errors import OverloadedError, RequestError, UnscoredRouteError, UpstreamError
+from gate.errors import (
+    OverloadedError,
+    RequestError,
+    UnknownTurnError,
+    UnscoredRouteError,
+    UpstreamError,
+)
 from gate.gate import Gate
-from gate.protocols.base import Call, Protocol
+from gate.protocols.base import Call, Protocol, Refusal, Reply
+from gate.protocols.chains import Link
 from gate.protocols.registry import family_of, protocol_for
 from gate.request import Request
 from gate.tenants import TenantDeniedError
-from gate.upstream import Headers, UpstreamClient, UpstreamReply
+from gate.upstream import UpstreamClient
 
 logger = logging.getLogger("gate")
 
 UPSTREAM_TIMEOUT = 600
-REFUSED = "content_policy_violation"  # The code that gateways and frameworks know.
-ERROR_HEADERS = {503: [(b"retry-after", b"1")], 408: [(b"connection", b"close")]}
 
 
 class _InternalError(RequestError):
     status = 500
-
-
-@dataclass
-class _Exchange:
-    root: Gate  # One for the whole request, whatever is reloaded meanwhile.
-    caller: Caller
-    send: Send
-    body: Body
-    gate: Gate  # Its tenant's, as far as that is known yet.
-    route: Route
-
-    @property
-    def protocol(self) -> Protocol:
-        """For an unscored route, the one whose errors its client is likeliest to expect."""
-        return self.route.protocol or family_of(self.route.path)
 
 
 class Guard:
@@ -66,6 +57,7 @@ class Guard:
         setting: str = "--allow-route (GATE_ALLOW_ROUTE)",
         timeout: float = UPSTREAM_TIMEOUT,
         on_error: Callable[[str], None] = lambda code: None,
+        on_unknown: Callable[[Request], None] = lambda request: None,
         client: UpstreamClient | None = None,
     ) -> None:
         """`client` keeps connections to the upstreams that a policy names."""
@@ -76,6 +68,8 @@ class Guard:
         self._setting = setting
         self._timeout = timeout
         self._on_error = on_error
+        self._on_unknown = on_unknown
+        self._refused = RefusedTurns()
 
     def body(self, gate: Gate, scope: Scope, receive: Receive) -> Body:
         return Body(scope, receive, gate.limits, self.buffers)
@@ -89,6 +83,8 @@ class Guard:
         self, gate: Gate, request: Request, body: Body, *, looks: bool = False
     ) -> Request:
         """With the images that it names by URL, if the gate will look at them."""
+        if request.unknown:
+            self._on_unknown(request)
         if (urls := self._hosts.to_fetch(request)) and (looks or await gate.would_look(request)):
             return await with_images(request, urls, self._hosts, gate, body.reserve, self._on_error)
         return request
@@ -110,21 +106,23 @@ class Guard:
             await self.fail(protocol_for("POST", path, {}) or family_of(path), error, send)
             return
         with closing(self.body(gate, caller.scope, receive)) as body, suppress(ClientDisconnect):
-            exchange = _Exchange(gate, caller, send, body, own, route)
-            await _until_the_client_leaves(self._handle(exchange, destination), body, receive)
+            exchange = Exchange(gate, caller, send, body, own, route, self._on_error)
+            await body.until_the_client_leaves(self._handle(exchange, destination))
 
     async def fail(self, protocol: Protocol, error: RequestError, send: Send) -> None:
         self._on_error(error.code)
         reply = protocol.error(error.status, str(error), error.code, error.param)
         await respond(reply, send, ERROR_HEADERS.get(error.status, []))
 
-    async def _handle(self, exchange: _Exchange, destination: Destination) -> None:
+    async def _handle(self, exchange: Exchange, destination: Destination) -> None:
         scope, protocol = exchange.caller.scope, exchange.protocol
         if not exchange.route.is_valid:  # In shadow mode too.
             message = "A path may not hold `..`, `\\`, `?`, `#` or a control character."
             return await self.fail(
                 protocol, RequestError(message, code="invalid_path"), exchange.send
             )
+        if link := exchange.route.refusal:
+            return await self._answer_for(link, exchange)
         try:
             call, decision = await self._decide(exchange)
         except RequestError as error:
@@ -141,9 +139,11 @@ class Guard:
         path, query = raw_path_of(scope).decode("latin-1"), scope["query_string"].decode("latin-1")
         headers = [each for each in scope["headers"] if each[0] != USER_HEADER.encode()]
         forward = Forward(scope["method"], path, query, headers, exchange.body.as_sent())
+        forward = forward.with_body(exchange.new_body)
         if call and decision and gate.mode == "enforce":
             if decision.refused:
-                return await _refuse(exchange, call, decision)
+                self._refused.keep(exchange, call, decision)
+                return await exchange.refuse(call, Refusal(decision))
             if decision.action == "route" and (other := gate.policy.route_for(decision.category)):
                 forward = await asyncio.to_thread(forward.routed, other, protocol, call, decision)
                 destination = self._other_upstream(other.upstream, gate)
@@ -155,40 +155,59 @@ class Guard:
                 forward = forward.with_body(call.allowed())
         return await self._forward(exchange, destination, forward, call, decision)
 
-    async def _decide(self, exchange: _Exchange) -> tuple[Call, Decision] | tuple[None, None]:
+    async def _answer_for(self, link: Link, exchange: Exchange) -> None:
+        """A request about a stored reply that is one of the gate's refusals."""
+        if exchange.caller.scope["method"] != "DELETE":
+            return await self.fail(exchange.protocol, UnknownTurnError(), exchange.send)
+        self._refused.forget(exchange, link)
+        named = exchange.route.path.rstrip("/").rpartition("/")[2]
+        reply = Reply.json({"id": named, "object": "response", "deleted": True})
+        return await respond(reply, exchange.send, [])
+
+    async def _decide(self, exchange: Exchange) -> tuple[Call, Decision] | tuple[None, None]:
         """Nothing for a request that passes unscored."""
-        body = exchange.body
+        route = exchange.route
         try:
-            if not exchange.route.protocol:
+            if not route.protocol:
                 raise UnscoredRouteError
-            call = await body.parse(exchange.protocol.read)
+            call = await self._refused.read(exchange, route.protocol)
             request = identified(call.request, exchange.caller.scope)
             gate = exchange.gate = exchange.caller.gate_in(exchange.root, request.model)
-            call.request = await self.complete(gate, request, body)
+            call.request = await self.complete(gate, request, exchange.body)
             return call, await gate.admit(call.request)
         except UnscoredRouteError as error:
-            if exchange.route.is_open:
-                return None, None
-            advice = f"{error.advice} To let it through unchecked, name it in {self._setting}."
-            raise UnscoredRouteError(advice.lstrip()) from None
+            if not route.is_open:
+                raise self._closed(exchange, error.advice) from None
         except (RequestError, ClientDisconnect):
             raise
         except Exception as error:
             logger.exception("The gate failed on a request")
             message = "The gate failed on this request; see its output."
             raise _InternalError(message, code="internal_error") from error
+        if exchange.gate.mode == "enforce" and (protocol := unscored.history_in(route.path)):
+            with suppress(RequestError):  # What is wrong with it is for the upstream to say.
+                call = await self._refused.read(exchange, protocol)
+                exchange.new_body = call.allowed() or exchange.new_body
+        return None, None
+
+    def _closed(self, exchange: Exchange, advice: str) -> UnscoredRouteError:
+        path = exchange.route.path
+        advice = f"{advice} To let it through unchecked, name {path[:200]} in {self._setting}."
+        if unscored.administers(exchange.caller.scope["method"], path):
+            return UnscoredRouteError(advice.lstrip(), "This route administers the upstream")
+        return UnscoredRouteError(advice.lstrip())
 
     async def _forward(
         self,
-        exchange: _Exchange,
+        exchange: Exchange,
         destination: Destination,
         forward: Forward,
         call: Call | None,
         decision: Decision | None,
     ) -> None:
         gate = exchange.gate
-        added = _headers(gate, decision) if decision else []
-        is_checked = call and decision and _checks_reply(gate, call, decision)
+        added = exchange.headers(decision) if decision else []
+        is_checked = call and decision and checks_reply(gate, call, decision)
         if is_checked and gate.mode == "enforce":
             forward = forward.uncompressed()
         pass_on = partial(
@@ -201,11 +220,14 @@ class Guard:
             on_fault=self._note_fault,
         )
         try:
-            async with destination(forward) as sent:
-                note = partial(gate.note_reply_ids, decision) if decision and gate.log else None
-                reply = noting_ids(sent, note) if note else sent
+            async with destination(forward) as reply:
+                is_enforced = call is not None and gate.mode == "enforce"
+                reply = kept_inside(reply, forward.path, may_leave=not is_enforced)
+                if decision and gate.log:
+                    reply = noting_ids(reply, partial(gate.note_reply_ids, decision))
                 if call and decision and is_checked and reply.status == 200:
-                    await _relay_checked(exchange, reply, call, decision, pass_on)
+                    keep = partial(self._refused.keep, exchange, call)
+                    await relay_checked(exchange, reply, call, decision, pass_on, keep)
                 else:
                     await pass_on(reply)
         except (UpstreamError, OverloadedError) as error:
@@ -219,70 +241,5 @@ class Guard:
         return other_upstream(origin, self._timeout, gate.network)
 
     def _note_fault(self, error: UpstreamError | OverloadedError) -> None:
-        if not isinstance(error, WithheldError):  # Its message is a refusal, which quotes the user.
-            logger.warning("%s", error)
+        logger.warning("%s", error)
         self._on_error(error.code)
-
-
-async def _refuse(exchange: _Exchange, call: Call, decision: Decision) -> None:
-    style = exchange.gate.policy.refusals.style
-    reply = call.ordinary_message(decision) if style == "message" else call.refusal(decision)
-    if style == "error" and reply.status == 200:  # Or the protocol's own is an error already.
-        reply = exchange.protocol.error(400, decision.message or "", REFUSED)
-    await respond(reply, exchange.send, _headers(exchange.gate, decision))
-
-
-def _checks_reply(gate: Gate, call: Call, decision: Decision) -> bool:
-    can_be_read = call.answers_in_words or gate.policy.replies.abstention is not None
-    return can_be_read and gate.checks_reply(decision)
-
-
-async def _relay_checked(
-    exchange: _Exchange,
-    reply: UpstreamReply,
-    call: Call,
-    decision: Decision,
-    pass_on: Callable[[UpstreamReply], Coroutine[Any, Any, None]],
-) -> None:
-    gate = exchange.gate
-
-    def review() -> Future[Decision]:
-        return gate.review(call.request, decision, lambda: buffered.read(call))
-
-    with closing(BufferedReply(reply, gate.policy.replies, exchange.body.reserve)) as buffered:
-        if gate.mode == "shadow":
-            return await pass_on(buffered.copied(review))
-        await buffered.fill()
-        if (verdict := await asyncio.wrap_future(review())).refused:
-            return await _refuse(exchange, call, verdict)
-        return await pass_on(buffered.released(lambda: asyncio.wrap_future(review())))
-
-
-def _headers(gate: Gate, decision: Decision) -> Headers:
-    values = {"x-gate-decision-id": decision.id}
-    if gate.mode == "shadow":
-        values["x-gate-shadow-action"] = decision.action
-    else:
-        values |= {"x-gate-action": decision.action, "x-gate-category": decision.category or ""}
-    if decision.stage != "request":
-        values["x-gate-stage"] = decision.stage
-    return [(name.encode(), value.encode()) for name, value in values.items() if value]
-
-
-async def _until_the_client_leaves(
-    work: Coroutine[Any, Any, None], body: Body, receive: Receive
-) -> None:
-    async def departure() -> None:
-        await body.received.wait()  # Until then, `receive` belongs to the body's reader.
-        while (await receive())["type"] != "http.disconnect":
-            pass
-
-    working, watching = asyncio.create_task(work), asyncio.create_task(departure())
-    try:
-        await asyncio.wait((working, watching), return_when=asyncio.FIRST_COMPLETED)
-    finally:
-        working.cancel()
-        watching.cancel()
-        await asyncio.wait((working, watching))
-    if not working.cancelled():
-        working.result()

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 
+from starlette.datastructures import URL
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
@@ -47,9 +48,8 @@ class GateMiddleware:
         with suppress(TenantDeniedError):  # The guard says so.
             own, route = self._guard.route(gate, caller)
             is_elsewhere = own.tenant and own.tenants.settings[own.tenant].upstream
-            is_open = route.is_open and route.protocol is None
             is_watched_only = scope["type"] == "websocket" and own.mode == "shadow"
-            if (is_open or is_watched_only) and not is_elsewhere:
+            if (route.passes_untouched or is_watched_only) and not is_elsewhere:
                 return await self.app(caller.scope, receive, send)
         if scope["type"] == "websocket":
             return await WebSocketClose(1008)(scope, receive, send)
@@ -76,7 +76,8 @@ class _Run:
         self._task = asyncio.create_task(self._call(forward))
         start = await self._next()
         headers = [(bytes(name).lower(), bytes(value)) for name, value in start.get("headers", ())]
-        yield UpstreamReply(start["status"], headers, self._chunks())
+        url = forward.url(URL(scope=self._scope).replace(path="", query=""))
+        yield UpstreamReply(start["status"], headers, self._chunks(), url)
 
     async def finish(self) -> None:
         """What the application does after its reply runs to its end, and its errors are raised."""

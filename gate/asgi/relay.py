@@ -6,18 +6,19 @@ from starlette.types import Send
 
 from gate.asgi.bodies import Reserve
 from gate.errors import OverloadedError, UpstreamError
-from gate.protocols.base import NDJSON, SSE, Protocol, Reply
-from gate.protocols.replies import stream_type_of, whole_events
+from gate.protocols.base import Protocol, Reply
+from gate.protocols.streams import stream_type_of, whole_events
 from gate.upstream import Headers, UpstreamReply
 
 _UNBUFFERED = (b"x-accel-buffering", b"no")  # Or nginx in front would hold a stream back.
 _MOST_PENDING = 16 << 20
+ERROR_HEADERS = {503: [(b"retry-after", b"1")], 408: [(b"connection", b"close")]}
 
 
 async def respond(reply: Reply, send: Send, added: Headers) -> None:
     kind, length = reply.content_type.encode(), b"%d" % len(reply.body)
-    headers = [(b"content-type", kind), (b"content-length", length), *added]
-    if reply.content_type in (SSE, NDJSON):
+    headers = [(b"content-type", kind), (b"content-length", length), *reply.headers, *added]
+    if stream_type_of(reply.content_type):
         headers.append(_UNBUFFERED)
     await send({"type": "http.response.start", "status": reply.status, "headers": headers})
     await send({"type": "http.response.body", "body": reply.body})
@@ -50,7 +51,8 @@ async def relay(
         async for chunk in reply.chunks:
             start, has_room = max(len(data) - 3, 0), pending.add(chunk)
             # Half an event is no use to a client, and would spoil an error event after it.
-            if end := whole_events(data, stream_type, start) if can_end and has_room else len(data):
+            waits = stream_type and can_end and has_room
+            if end := whole_events(data, stream_type or "", start) if waits else len(data):
                 await send(
                     {"type": "http.response.body", "body": bytes(data[:end]), "more_body": True}
                 )

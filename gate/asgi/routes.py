@@ -10,16 +10,14 @@ from urllib.parse import unquote
 from starlette.datastructures import Headers
 from starlette.types import Scope
 
+from gate.asgi import unscored
 from gate.asgi.bodies import announces_body
 from gate.policies.endpoints import Endpoint
 from gate.protocols.base import Protocol
+from gate.protocols.chains import Link
 from gate.protocols.registry import protocol_for
 
-_READ_ONLY = re.compile(
-    r"^$|^/v2$|/(models|health)(/|$)|/(healthz|version|ping|info|props|api/tags|api/ps)$"
-    r"|/responses/[^/]+(/input_items)?$"
-)
-_READ_ONLY_POSTS = ("/api/show", "/v2/repository/index")
+_STORED_REPLY = re.compile("/(?:responses|interactions)/([^/]+)")
 _OVERRIDES = ("x-http-method-override", "x-http-method", "x-method-override")
 # What a server could cut the path at, or climb out of its prefix with.
 _AMBIGUOUS = re.compile(r"^(?!/)|[\x00-\x1f\\?#]|/\.\.(/|;|$)")
@@ -33,6 +31,17 @@ class Route:
     is_valid: bool  # If not, it could leave an upstream's prefix, and is never sent to one.
     protocol: Protocol | None  # The one that scores it.
     is_open: bool  # It may pass if no protocol scores it, or if its protocol declines to.
+
+    @property
+    def refusal(self) -> Link | None:
+        """The gate's own refusal that it names, as if the upstream had stored that."""
+        named = _STORED_REPLY.search(self.path)
+        return Link.of(named[1]) if named else None
+
+    @property
+    def passes_untouched(self) -> bool:
+        concerns_the_gate = self.protocol or self.refusal or unscored.history_in(self.path)
+        return self.is_open and not concerns_the_gate
 
 
 def route_of(
@@ -49,7 +58,7 @@ def route_of(
     # Servers disagree on what a path means, so it must be harmless under each reading.
     readings = {path, *_other_readings(path)}
     is_open = not any(protocol_for(method, each, endpoints) for each in readings) and (
-        is_named or all(_only_reads(method, each, scope) for each in readings)
+        is_named or all(_passes(method, each, scope) for each in readings)
     )
     return Route(path, is_valid, None, is_open)
 
@@ -65,10 +74,10 @@ def _other_readings(path: str) -> Iterator[str]:
         yield from map(_normalised, (reading, reading.lower(), normpath(reading)))
 
 
-def _only_reads(method: str, path: str, scope: Scope) -> bool:
+def _passes(method: str, path: str, scope: Scope) -> bool:
     headers = Headers(scope=scope)
     if any(name in headers for name in _OVERRIDES):
         return False
-    if method in ("GET", "HEAD"):
-        return not announces_body(headers) and _READ_ONLY.search(path.rstrip("/")) is not None
-    return method == "OPTIONS" or (method == "POST" and path.endswith(_READ_ONLY_POSTS))
+    return unscored.passes(method, path) and not (
+        method in ("GET", "HEAD") and announces_body(headers)
+    )

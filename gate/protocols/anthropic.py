@@ -6,29 +6,37 @@ from typing import Any
 from urllib.parse import quote
 
 from gate.classifiers.inputs import OutputField
-from gate.decision import Decision
+from gate.errors import UnknownTurnError
 from gate.protocols import json_body
+from gate.protocols.anthropic_blocks import read_conversation
 from gate.protocols.base import (
     MODEL,
-    SSE,
-    Call,
+    ChainedCall,
     Incoming,
-    Objects,
     Protocol,
+    Refusal,
     Reply,
-    event,
     with_guidance,
 )
-from gate.protocols.conversation import Conversation, Role, role_of
+from gate.protocols.chains import CUT_SHORT, DECLINED, Link, known_upstream
+from gate.protocols.conversation import Conversation
 from gate.protocols.loose import at, items_at
 from gate.protocols.node import Node
 from gate.protocols.outputs import of_formats, of_tools, read_choice
-from gate.protocols.replies import as_text, joined, listed, text_at
-from gate.request import Request
-
-_NOTHING_TO_READ = re.compile(
-    r"\w*tool_(result|use|reference|addition|removal|listing)|redacted_thinking|browser_state|fallback"
+from gate.protocols.replies import (
+    HOLD,
+    Object,
+    Piece,
+    all_words,
+    as_text,
+    listed,
+    merged_at,
+    number_at,
+    object_at,
+    text_at,
 )
+from gate.protocols.streams import event
+
 _VERTEX_MODEL = re.compile(r"(?<=/models/)[^/:]+(?=:\w+$)")
 _ERROR_TYPES = {
     401: "authentication_error",
@@ -38,92 +46,132 @@ _ERROR_TYPES = {
     503: "overloaded_error",
     504: "timeout_error",
 }
+_OF_A_THREAD = ("thread", "system", "tools")  # Only its first request may have the last two.
+_NO_USAGE = {"input_tokens": 0, "output_tokens": 0}
 
 
-class MessagesCall(Call):
-    def __init__(self, request: Request, body: Node) -> None:
-        self.request = request
+class MessagesCall(ChainedCall):
+    def __init__(self, body: Node, conversation: Conversation, protocol: str) -> None:
+        read_conversation(body, conversation)
+        self.previous = body["thread"]["previous_message_id"].text
+        if previous := known_upstream(self.previous):
+            conversation.stored("thread", previous)
+        has_tools, fields = bool(body["tools"]), _fields(body.fields)
+        self.request = conversation.request(protocol, has_tools=has_tools, fields=fields, body=body)
         self.streams = body["stream"].flag
+        self.wants_json = bool(body["output_config"]["format"] or body["output_format"])
+        self.is_stored = bool(body["thread"])
         self._body = body
         self._model = body["model"].text
-        self._wants_json = bool(body["output_config"]["format"] or body["output_format"])
+        self._messages = _mended(body["messages"].value)
 
-    def refusal(self, decision: Decision) -> Reply:
-        details = {"type": "refusal", "category": None, "explanation": decision.message}
-        return self._saying(decision, "refusal", details)
-
-    def ordinary_message(self, decision: Decision) -> Reply:
-        return self.refusal(decision) if self._wants_json else self._saying(decision, "end_turn")
-
-    def _saying(self, decision: Decision, reason: str, details: object = None) -> Reply:
+    def refusal(self, refusal: Refusal) -> Reply:
         # The SDK parses any text as the schema, whatever the stop reason.
-        blocks = [] if self._wants_json else [{"type": "text", "text": decision.message}]
-        stop = {"stop_reason": reason, "stop_sequence": None, "stop_details": details}
+        blocks = [] if self.wants_json else [{"type": "text", "text": refusal.text}]
+        stop: dict[str, Any] = dict.fromkeys(("stop_sequence", "stop_details"))
+        stop["stop_reason"] = "end_turn"
+        if refusal.is_marked or self.wants_json:
+            details = {"type": "refusal", "category": None, "explanation": refusal.message}
+            stop |= {"stop_reason": "refusal", "stop_details": details}
+        usage = _NO_USAGE | merged_at(refusal.replaced, ("message", "usage"), ("usage",))
         head = {
-            "id": f"msg_gate_{decision.id}",
+            "id": self.refusal_id("msg", refusal),
             "type": "message",
             "role": "assistant",
             "model": self._model or MODEL,
-            "usage": {"input_tokens": 0, "output_tokens": 0},
+            "usage": usage,
         }
         if not self.streams:
             return Reply.json({**head, "content": blocks, **stop})
+
         begun = {**head, "content": [], **dict.fromkeys(stop)}
-        events: list[dict[str, Any]] = [{"type": "message_start", "message": begun}]
+        events: list[Object] = [{"type": "message_start", "message": begun}]
+        index = 0
+        if refusal.sent:
+            events, index = (
+                list(_closing(refusal.sent[-1])),
+                number_at(refusal.sent[-1], "index") + 1,
+            )
         for block in blocks:
-            delta = block | {"type": "text_delta"}
+            empty, delta = block | {"text": ""}, block | {"type": "text_delta"}
             events += [
-                {"type": "content_block_start", "index": 0, "content_block": block | {"text": ""}},
-                {"type": "content_block_delta", "index": 0, "delta": delta},
-                {"type": "content_block_stop", "index": 0},
+                {"type": "content_block_start", "index": index, "content_block": empty},
+                {"type": "content_block_delta", "index": index, "delta": delta},
+                {"type": "content_block_stop", "index": index},
             ]
-        events.append({"type": "message_delta", "delta": stop, "usage": {"output_tokens": 0}})
-        events.append({"type": "message_stop"})
-        return Reply(200, b"".join(event(each, named=True) for each in events), SSE)
+        events.append({"type": "message_delta", "delta": stop, "usage": usage})
+        # On Bedrock, the upstream's own last event has its metrics.
+        last = (each for each in refusal.replaced if each.get("type") == "message_stop")
+        return self.stream([*events, next(last, {"type": "message_stop"})])
+
+    def allowed(self) -> bytes | None:
+        is_same = self._messages == self._body["messages"].value and not Link.of(self.previous)
+        return None if is_same else self._with()
 
     def steered(self, guidance: str) -> bytes:
         system = self._body["system"]
-        if isinstance(system.value, list):  # At the end, so that a cached prefix stays whole.
-            changed: object = [*system.value, {"type": "text", "text": guidance}]
-        else:
-            changed = with_guidance(system.text, guidance)
-        return json_body.dump(self._body.changed("system", changed))
+        if self.is_stored:  # A thread's system prompt is set once, and would outlast this turn.
+            return self._with(messages=_steer(self._messages, guidance))
+        if isinstance(system.value, str | None):
+            return self._with(system=with_guidance(system.text, guidance))
+        # At the end, so that a cached prefix stays whole.
+        blocks = [block.value for block in system.each()]
+        return self._with(system=[*blocks, {"type": "text", "text": guidance}])
 
     def routed(self, model: str | None) -> bytes | None:
-        return json_body.dump(self._body.changed("model", model)) if model and self._model else None
+        return self._with(model=model) if model and self._model else self.allowed()
 
-    def reply_texts(self, objects: Objects) -> list[str]:
-        return joined(_pieces(objects))
+    def after(self, refused: Node, message: str) -> dict[str, Any]:
+        said = {"role": "assistant", "content": message}
+        messages = [*refused["messages"].value, said, *self._messages]
+        first = {key: refused[key].value for key in _OF_A_THREAD if refused[key]}
+        return self._body.fields | first | {"messages": messages}
+
+    def can_skip(self, link: Link) -> bool:
+        return bool(link.previous) and super().can_skip(link)
+
+    def pieces(self, content: Object) -> Iterator[Piece]:
+        for block in (*listed(content, "content"), *listed(content, "message", "content")):
+            yield from _pieces("", block)
+        for holder in ("content_block", "delta"):
+            yield from _pieces(str(content.get("index")), object_at(content, holder))
+        if content.get("type") in ("message_delta", "message_stop"):
+            yield HOLD
+
+    def frame(self, content: Object) -> bytes:
+        return event(content, text_at(content, "type"))
+
+    def can_split(self, content: Object) -> bool:
+        return content.get("type") == "content_block_delta"
+
+    def _with(self, **changes: object) -> bytes:
+        fields = self._body.fields | {"messages": self._messages}
+        if link := Link.of(self.previous):
+            fields["thread"] = self._body["thread"].changed("previous_message_id", link.previous)
+        return json_body.dump(fields | changes)
 
 
 class AnthropicMessages(Protocol):
     name = "anthropic_messages"
-    paths = "/v1/messages$|/publishers/anthropic/models/[^/]+:(rawPredict|streamRawPredict)$"
+    paths = (
+        "/v1/messages$"
+        "|/publishers/anthropic/models/(?!count-tokens:)[^/]+:(rawPredict|streamRawPredict)$"
+    )
     key_headers = ("authorization", "x-api-key")  # Servers differ in which they read.
     routed_headers = ("anthropic-version", "anthropic-beta")
 
     def read(self, incoming: Incoming) -> MessagesCall:
-        body, conversation = incoming.json(), Conversation(incoming.limits)
-        _read_blocks(body["system"], "system", conversation)
-        for message in body["messages"].required():
-            role = role_of(message["role"].required().text)
-            if role == "model":
-                conversation.say(role)
-            elif role == "tool" or _has_a_result(message["content"]):
-                conversation.tool_returned()
-            _read_blocks(message["content"], role, conversation)
-        if body["container"]:
-            conversation.stored("container")
-        has_tools, fields = bool(body["tools"]), _fields(body.fields)
-        request = conversation.request(self.name, has_tools=has_tools, fields=fields, body=body)
-        return MessagesCall(request, body)
+        return MessagesCall(incoming.json(), Conversation(incoming.limits), self.name)
 
     def envelope(self, status: int, message: str, code: str, param: str | None) -> dict[str, Any]:
         kind = _ERROR_TYPES.get(status, "invalid_request_error" if status < 500 else "api_error")
-        return {"type": "error", "error": {"type": kind, "message": message, "code": code}}
+        error: dict[str, Any] = {"type": kind, "message": message, "code": code}
+        if code == UnknownTurnError.CODE:  # On this, the SDK sends the whole conversation again.
+            error["details"] = {"error_code": "thread_not_found"}
+        return {"type": "error", "error": error}
 
-    def stream_error(self, message: str, code: str) -> bytes:
-        return event(self.envelope(502, message, code, None), named=True)
+    def stream_error(self, message: str, code: str, status: int = 502) -> bytes:
+        return event(self.envelope(status, message, code, None), "error")
 
     def routed_path(self, path: str, model: str) -> str:
         return _VERTEX_MODEL.sub(quote(model, safe="@"), path)
@@ -141,57 +189,49 @@ def _fields(body: dict[str, Any]) -> Iterator[OutputField]:
     yield from of_tools(tools, read_choice(body.get("tool_choice")))
 
 
-def _has_a_result(content: Node) -> bool:
-    return not content.is_text and any(
-        block["type"].text.endswith("tool_result") for block in content
-    )
+def _mended(messages: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """The API takes no thinking that it never signed, and no empty message but the last."""
+    mended = list(messages)
+    for index, message in enumerate(messages[:-1]):
+        if message["role"] == "assistant" and isinstance(blocks := message.get("content"), list):
+            kept = [each for each in blocks if text_at(each, "signature") != CUT_SHORT]
+            if len(kept) < len(blocks) or not kept:
+                mended[index] = message | {"content": kept or DECLINED}
+    return mended
 
 
-def _read_blocks(content: Node, role: Role, conversation: Conversation) -> None:
-    """A user's message that holds only tool results is no turn of the user's."""
-    if content.is_text:
-        conversation.say(role, content.text)
-        return
-    for block in content:
-        kind = block["type"].required().text
-        if kind in ("text", "thinking"):
-            conversation.say(role, block[kind].text)
-        elif kind in ("image", "document"):
-            if role == "user":
-                conversation.say(role)
-            _read_source(block, conversation)
-        elif kind in ("tool_result", "mcp_tool_result", "search_result"):
-            _read_blocks(block["content"], "tool", conversation)
-        elif kind in ("container_upload", "compaction"):
-            conversation.stored(block.path, is_media=kind == "container_upload")
-        elif role != "model" and not _NOTHING_TO_READ.fullmatch(kind):
-            raise block["type"].unknown_type()
+def _steer(messages: list[dict[str, Any]], guidance: str) -> list[dict[str, Any]]:
+    """At the end of the user's last message, since tool results must come first."""
+    added = {"type": "text", "text": guidance}
+    for index, message in reversed(list(enumerate(messages))):
+        if message["role"] == "user":
+            said = message.get("content") or ""
+            content = with_guidance(said, guidance) if isinstance(said, str) else [*said, added]
+            return [*messages[:index], message | {"content": content}, *messages[index + 1 :]]
+    return [*messages, {"role": "user", "content": guidance}]
 
 
-def _read_source(block: Node, conversation: Conversation) -> None:
-    source = block["source"].required()
-    kind = source["type"].text
-    if block["type"].text == "document":
-        for key in ("title", "context"):
-            conversation.say("tool", block[key].text)
-    if kind == "text":
-        conversation.say("tool", source["data"].text)
-    elif kind == "content":
-        _read_blocks(source["content"], "tool", conversation)
-    elif kind == "base64":
-        conversation.show(block.path, source["data"].required().text, source["media_type"].text)
-    elif kind == "url" and block["type"].text == "image":
-        conversation.show(block.path, source["url"].required().text)
-    elif kind in ("url", "file"):
-        conversation.unseen(block.path, source["url"].text or source["file_id"].text)
-    else:
-        raise source["type"].unknown_type()
+def _closing(last: Object) -> Iterator[Object]:
+    """Ends the block that a stream was cut in."""
+    index = number_at(last, "index")
+    if text_at(last, "delta", "thinking") or text_at(last, "content_block", "thinking"):
+        delta = {"type": "signature_delta", "signature": CUT_SHORT}
+        yield {"type": "content_block_delta", "index": index, "delta": delta}
+    yield {"type": "content_block_stop", "index": index}
 
 
-def _pieces(objects: Objects) -> Iterator[tuple[str, str]]:
-    for each in objects:
-        for place, block in enumerate(listed(each, "content")):
-            yield "text", text_at(block, "text")
-            yield str(place), as_text(block.get("input"))
-        yield "text", text_at(each, "content_block", "text") + text_at(each, "delta", "text")
-        yield str(each.get("index")), text_at(each, "delta", "partial_json")
+def _pieces(key: str, block: Object) -> Iterator[Piece]:
+    """Citations cut a sentence into blocks, so all the text is one."""
+    kind = text_at(block, "type")
+    if "text" in block:
+        yield Piece("text", text_at(block, "text"))
+    elif "thinking" in block:
+        yield Piece("text", text_at(block, "thinking"), "reasoning")
+    elif "input" in block or "partial_json" in block:
+        yield Piece(key, as_text(block.get("input") or block.get("partial_json")), "arguments")
+    elif kind and not kind.endswith(("_result", "_listing")) and kind != "citations_delta":
+        yield Piece(
+            key, all_words(block), "signed_reasoning" if "compaction" in kind else "arguments"
+        )
+    if kind == "tool_use":
+        yield HOLD

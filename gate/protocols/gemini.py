@@ -2,26 +2,39 @@
 
 import re
 from collections.abc import Iterator
+from itertools import filterfalse
 from typing import Any
 from urllib.parse import quote
 
 from gate.classifiers.inputs import OutputField
-from gate.decision import Decision
 from gate.pictures import from_base64
 from gate.policies.schema import Task
 from gate.protocols import json_body
-from gate.protocols.base import MODEL, SSE, Call, Incoming, Objects, Protocol, Reply, event
+from gate.protocols.base import MODEL, Call, Incoming, Protocol, Refusal, Reply
 from gate.protocols.conversation import Conversation, Role, role_of
 from gate.protocols.loose import at, items_at, text_in
 from gate.protocols.node import Node, Spelling
 from gate.protocols.outputs import ANY_TOOL, NO_TOOL, Choice, of_formats, of_tools
-from gate.protocols.replies import as_text, joined, listed, text_at
+from gate.protocols.replies import (
+    HOLD,
+    Object,
+    Piece,
+    all_words,
+    as_text,
+    listed,
+    merged_at,
+    object_at,
+    text_at,
+)
+from gate.protocols.streams import SSE
 from gate.request import Request
 
 _MODEL = re.compile(r"(?<=/)[^/:]+(?=:\w+/*$)")
-_DATA = ("text", "inlineData", "fileData")
+_DATA = ("text", "inlineData", "fileData", "audioTranscription")
 _FROM_TOOLS = ("functionResponse", "codeExecutionResult", "toolResponse")
-_NOTHING_TO_READ = ("functionCall", "executableCode", "toolCall", "thoughtSignature")
+_NOTHING_TO_READ = ("functionCall", "executableCode", "toolCall", "thoughtSignature", "thought")
+_ABOUT_THE_DATA = re.compile(r"[a-z]+_?metadata|media_?(resolution|processing)", re.IGNORECASE)
+_NOT_THE_MODELS_WORDS = ("text", "inlineData", "fileData", "functionCall", *_FROM_TOOLS)
 _STATUSES = {
     403: "PERMISSION_DENIED",
     404: "NOT_FOUND",
@@ -36,37 +49,51 @@ class GeminiCall(Call):
     def __init__(self, request: Request, body: Node, incoming: Incoming) -> None:
         self.request = request
         self.streams = ":streamGenerateContent" in incoming.path
-        self._is_sse = "sse" in incoming.in_query("alt")
+        self.stream_type = SSE if "sse" in incoming.in_query("alt") else None
+        config = at(body.fields, "generationConfig")
+        self.wants_json = bool(_schemas(config)) or "json" in text_in(config, "responseMimeType")
+        self.choices = body["generationConfig"]["candidateCount"].count(1, most=128, least=0)
         self._body = body
+        # The API rejects a system instruction beside a cache, and for Gemma.
+        self._takes_a_system = not (body["cachedContent"] or "/gemma" in incoming.path)
 
-    def refusal(self, decision: Decision) -> Reply:
-        return self._saying(decision, "SAFETY")
-
-    def ordinary_message(self, decision: Decision) -> Reply:
-        wants_json = "json" in text_in(self._body.fields, "generationConfig", "responseMimeType")
-        return self._saying(decision, "SAFETY" if wants_json else "STOP")
-
-    def _saying(self, decision: Decision, reason: str) -> Reply:
-        content = {"role": "model", "parts": [{"text": decision.message}]}
+    def refusal(self, refusal: Refusal) -> Reply:
+        reason = "SAFETY" if refusal.is_marked or self.wants_json else "STOP"
+        content = {"role": "model", "parts": [{"text": refusal.text}]}
+        usage = merged_at(refusal.replaced, ("usageMetadata",))
+        head = {"modelVersion": MODEL, "responseId": f"gate-{refusal.decision.id}"}
+        head |= {key: each[key] for each in refusal.sent[-1:] for key in head if key in each}
         response = {
             "candidates": [{"index": 0, "finishReason": reason, "content": content}],
-            "usageMetadata": {"promptTokenCount": 0, "totalTokenCount": 0},
-            "modelVersion": MODEL,
-            "responseId": f"gate-{decision.id}",
+            "usageMetadata": usage or {"promptTokenCount": 0, "totalTokenCount": 0},
+            **head,
         }
-        if self._is_sse:
-            return Reply(200, event(response), SSE)
+        if self.stream_type:
+            return self.stream([response])
         return Reply.json([response] if self.streams else response)
 
     def steered(self, guidance: str) -> bytes:
-        system = self._body["systemInstruction"]
-        parts = [*(part.value for part in system["parts"].each()), {"text": guidance}]
-        return json_body.dump(
-            self._body.changed("systemInstruction", system.changed("parts", parts))
-        )
+        body = self._body
+        if self._takes_a_system or (body["systemInstruction"] and not body["cachedContent"]):
+            system = _with_text(body["systemInstruction"], guidance)
+            return json_body.dump(body.changed("systemInstruction", system))
+        return json_body.dump(body.changed("contents", _steer(body["contents"], guidance)))
 
-    def reply_texts(self, objects: Objects) -> list[str]:
-        return joined(_pieces(objects))
+    def pieces(self, content: Object) -> Iterator[Piece]:
+        for position, candidate in enumerate(listed(content, "candidates")):
+            for part in listed(candidate, "content", "parts"):
+                yield from _pieces(str(candidate.get("index", position)), part)
+            if candidate.get("finishReason"):
+                yield HOLD
+
+    def keep_alive(self) -> bytes:
+        return b"\n"  # Google's SDK would take a comment for broken JSON.
+
+    def can_split(self, content: Object) -> bool:
+        parts = [
+            p for each in listed(content, "candidates") for p in listed(each, "content", "parts")
+        ]
+        return len(parts) == 1 and parts[0].keys() <= {"text", "thought"}
 
 
 class Gemini(Protocol):
@@ -86,6 +113,11 @@ class Gemini(Protocol):
                 conversation.tool_returned()
             for part in parts:
                 _read_part(part, role_of(content["role"].text), conversation)
+        for tool in body["tools"].each():
+            if at(tool.value, "urlContext"):
+                conversation.reads_links(tool.path)
+            if at(tool.value, "googleSearch", "searchTypes", "imageSearch"):
+                conversation.stored(tool.path)
 
         modalities = body["generationConfig"]["responseModalities"].each()
         wanted = {str(modality.value).upper() for modality in modalities}
@@ -108,10 +140,13 @@ class Gemini(Protocol):
         return ("alt",)
 
 
+def _schemas(config: object) -> list[object]:
+    given = at(config, "responseSchema") + at(config, "responseJsonSchema")
+    return given + at(config, "responseFormat", "text", "schema")
+
+
 def _fields(body: dict[str, Any]) -> Iterator[OutputField]:
-    config = at(body, "generationConfig")
-    yield from of_formats(at(config, "responseSchema") + at(config, "responseJsonSchema"))
-    yield from of_formats(at(config, "responseFormat", "text", "schema"))
+    yield from of_formats(_schemas(at(body, "generationConfig")))
     choice = _choice(at(body, "toolConfig", "functionCallingConfig"))
     yield from of_tools(items_at(body, "tools", "functionDeclarations"), choice)
 
@@ -135,10 +170,13 @@ def _read_part(part: Node, role: Role, conversation: Conversation) -> None:
     known = {
         key for key in (*_DATA, *_FROM_TOOLS, *_NOTHING_TO_READ) if part[key].value is not None
     }
-    if part and not known and role != "model":
-        raise part.error("has no field that the gate can read")
+    others = (key for key, value in part.fields.items() if value is not None)
+    if not known and (kind := next(filterfalse(_ABOUT_THE_DATA.fullmatch, others), None)):
+        conversation.unknown(part, kind, role)
     if role == "model" or not known.isdisjoint(_DATA):
         conversation.say(role, part["text"].text)
+    if heard := part["audioTranscription"]:
+        conversation.say(role, heard["text"].text)
     if blob := part["inlineData"]:
         media_type, data = blob["mimeType"].text, blob["data"].text
         if media_type.lower().startswith("text/"):  # A document.
@@ -146,7 +184,11 @@ def _read_part(part: Node, role: Role, conversation: Conversation) -> None:
         else:
             conversation.show(part.path, data, media_type)
     if file := part["fileData"]:
-        conversation.show(part.path, file["fileUri"].text, file["mimeType"].text)
+        conversation.refer(part.path, file["fileUri"].text, file["mimeType"].text)
+    if found := part["toolResponse"]:  # Of a tool that the upstream ran.
+        conversation.say("tool", as_text(found["response"].value))
+        if re.search("URL_CONTEXT|IMAGE", str(found["toolType"].value), re.IGNORECASE):
+            conversation.stored(part.path)
     result = part["functionResponse"]
     conversation.say("tool", as_text(result["response"].value))
     conversation.say("tool", part["codeExecutionResult"]["output"].text)
@@ -154,11 +196,29 @@ def _read_part(part: Node, role: Role, conversation: Conversation) -> None:
         _read_part(inner, "tool", conversation)
 
 
-def _pieces(objects: Objects) -> Iterator[tuple[str, str]]:
-    for number, each in enumerate(objects):
-        for position, candidate in enumerate(listed(each, "candidates")):
-            for place, part in enumerate(listed(candidate.get("content"), "parts")):
-                if not part.get("thought"):
-                    yield str(candidate.get("index", position)), text_at(part, "text")
-                if isinstance(call := part.get("functionCall"), dict):
-                    yield f"{number} {position} {place}", as_text(call.get("args"))
+def _with_text(content: Node, text: str) -> dict[str, Any]:
+    parts = [part.value for part in content["parts"].each()]
+    return content.changed("parts", [*parts, {"text": text}])
+
+
+def _steer(contents: Node, guidance: str) -> list[Any]:
+    """A turn that answers function calls may hold nothing else."""
+    sent = list(contents.each())
+    changed = [each.value for each in sent]
+    for index, content in reversed(list(enumerate(sent))):
+        is_users = role_of(content["role"].text) == "user"
+        if is_users and not any(map(_is_a_result, content["parts"].each())):
+            changed[index] = _with_text(content, guidance)
+            return changed
+    return [*changed, {"role": "user", "parts": [{"text": guidance}]}]
+
+
+def _pieces(key: str, part: Object) -> Iterator[Piece]:
+    yield Piece(key, text_at(part, "text"), "reasoning" if part.get("thought") else "prose")
+    if call := object_at(part, "functionCall"):
+        yield Piece("", as_text(call.get("args")), "arguments")
+        for each in listed(call, "partialArgs"):
+            yield Piece(f"{key} {each.get('jsonPath')}", text_at(each, "stringValue"), "arguments")
+        yield HOLD
+    others = [value for name, value in part.items() if name not in _NOT_THE_MODELS_WORDS]
+    yield Piece("", all_words(others), "arguments")

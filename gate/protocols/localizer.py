@@ -4,11 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from gate.decision import Decision
 from gate.errors import RequestTooLargeError
 from gate.policies.endpoints import Endpoint
 from gate.policies.schema import Task
-from gate.protocols.base import Call, Protocol, Reply
+from gate.protocols.base import Call, Protocol, Refusal, Reply
 from gate.protocols.conversation import Conversation
 from gate.request import Request
 
@@ -21,9 +20,9 @@ class LocalizerCall(Call):
     protocol: Protocol
     answers_in_words = False
 
-    def refusal(self, decision: Decision) -> Reply:
+    def refusal(self, refusal: Refusal) -> Reply:
         """An empty result would read as "nothing there", which a refusal must never imply."""
-        return self.protocol.error(400, decision.message or "", decision.category or "")
+        return self.protocol.error(400, refusal.message, refusal.decision.category or "")
 
 
 class Localizer(Protocol):

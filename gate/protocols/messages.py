@@ -14,8 +14,18 @@ _MEDIA_KEYS = {
     "input_video": "video/",
 }
 _OPAQUE_KEYS = ("file", "file_id", "file_url", "file_data", "frames", "image_pil", "image_embeds")
-_OTHER_TYPES = ("input_image", "input_file", "computer_screenshot", "audio_embeds", "video")
-_TYPES = frozenset(("", *_TEXT_TYPES, *_MEDIA_KEYS, *_OPAQUE_KEYS, *_OTHER_TYPES))
+_OTHER_TYPES = (
+    "input_image",
+    "input_file",
+    "input_video_reference",
+    "computer_screenshot",
+    "audio_embeds",
+    "video",
+)
+# Anthropic's blocks, which gateways take in OpenAI's messages too.
+_NOTHING_TO_READ = ("tool_use", "tool_reference", "redacted_thinking")
+_WORDLESS = (*_NOTHING_TO_READ, "tool_result", "encrypted_content")
+_TYPES = frozenset(("", *_TEXT_TYPES, *_MEDIA_KEYS, *_OPAQUE_KEYS, *_OTHER_TYPES, *_WORDLESS))
 
 
 def read_messages(messages: Node, conversation: Conversation) -> None:
@@ -43,7 +53,12 @@ def read_part(part: Node, role: Role, conversation: Conversation) -> None:
     """Every role can carry images, and a part's keys count whatever its type says."""
     part.forbid("prompt_embeds")
     if (kind := part["type"].text) not in _TYPES:
-        raise part["type"].unknown_type()
+        conversation.unknown(part, kind, role)
+        return
+    if kind == "tool_result":
+        read_content(part["content"], "tool", conversation)
+    elif kind == "encrypted_content":
+        conversation.stored(part.path)
     texts = [part[key] for key in _TEXT_KEYS if part[key].value is not None]
     for text in texts if role != "model" else ():
         conversation.say(role, text.text)
@@ -63,7 +78,7 @@ def read_part(part: Node, role: Role, conversation: Conversation) -> None:
         raise part["image_url"].error("is required")
     elif not sources and _MEDIA_KEYS.get(kind) == "audio/":
         conversation.has_audio = True
-    elif not sources and kind not in _TEXT_TYPES and (kind or not texts):
+    elif not sources and kind not in (*_TEXT_TYPES, *_WORDLESS) and (kind or not texts):
         conversation.unseen(part.path)
 
 

@@ -1,13 +1,14 @@
 """Moondream's detect, point, segment, query and caption."""
 
-from gate.decision import Decision
+from collections.abc import Iterator
+
 from gate.policies.schema import Task
 from gate.protocols import json_body
-from gate.protocols.base import SSE, Call, Incoming, Objects, Reply, event, with_guidance
+from gate.protocols.base import Call, Incoming, Refusal, Reply, with_guidance
 from gate.protocols.conversation import Conversation
 from gate.protocols.localizer import Localizer, LocalizerCall
 from gate.protocols.node import Node
-from gate.protocols.replies import joined, text_at
+from gate.protocols.replies import HOLD, Object, Piece, text_at
 from gate.request import Request
 
 
@@ -20,10 +21,11 @@ class QueryCall(Call):
         self._body = body
         self._field = field
 
-    def refusal(self, decision: Decision) -> Reply:
-        if not self.streams:
-            return Reply.json({self._field: decision.message, "request_id": f"gate-{decision.id}"})
-        return Reply(200, event({"chunk": decision.message}) + event({"completed": True}), SSE)
+    def refusal(self, refusal: Refusal) -> Reply:
+        if self.streams:
+            return self.stream([{"chunk": refusal.text}, {"completed": True}])
+        request_id = f"gate-{refusal.decision.id}"
+        return Reply.json({self._field: refusal.message, "request_id": request_id})
 
     def steered(self, guidance: str) -> bytes | None:
         if not self.request.prompt:
@@ -31,8 +33,11 @@ class QueryCall(Call):
         question = with_guidance(guidance, self.request.prompt)
         return json_body.dump(self._body.changed("question", question))
 
-    def reply_texts(self, objects: Objects) -> list[str]:
-        return joined(("", text_at(o, self._field) + text_at(o, "chunk")) for o in objects)
+    def pieces(self, content: Object) -> Iterator[Piece]:
+        yield Piece("text", text_at(content, self._field) + text_at(content, "chunk"))
+        yield Piece("reasoning", text_at(content, "reasoning", "text"), "reasoning")
+        if content.get("completed"):
+            yield HOLD
 
 
 class Moondream(Localizer):

@@ -103,9 +103,6 @@ class Node:
         message = f"{self.path or 'The body'} {problem}."
         return RequestError(message, code=code, param=self.path or None)
 
-    def unknown_type(self) -> RequestError:
-        return self.error(f"is {self.text[:40]!a}, which the gate cannot read")
-
     def only(self, *names: str) -> None:
         if (unknown := next((key for key in self.fields if key not in names), None)) is not None:
             name = ascii(unknown[:60])[1:-1]

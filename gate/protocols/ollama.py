@@ -5,51 +5,39 @@ from datetime import UTC, datetime
 from typing import Any
 
 from gate.classifiers.inputs import OutputField
-from gate.decision import Decision
 from gate.protocols import json_body
-from gate.protocols.base import (
-    MODEL,
-    NDJSON,
-    Call,
-    Incoming,
-    Objects,
-    Protocol,
-    Reply,
-    with_guidance,
-)
+from gate.protocols.base import MODEL, Call, Incoming, Protocol, Refusal, Reply, with_guidance
 from gate.protocols.conversation import Conversation, role_of
 from gate.protocols.loose import at, items_at
 from gate.protocols.messages import read_content
 from gate.protocols.node import Node, Spelling
 from gate.protocols.openai_chat import steer_messages
 from gate.protocols.outputs import of_formats, of_tools
-from gate.protocols.replies import as_text, joined, listed, text_at
+from gate.protocols.replies import HOLD, Object, Piece, as_text, listed, text_at, value_at
+from gate.protocols.streams import NDJSON
 from gate.request import Request
 
 
 class OllamaCall(Call):
+    stream_type = NDJSON
+
     def __init__(self, request: Request, body: Node, *, is_chat: bool) -> None:
         self.request = request
         self.streams = body["stream"].value is None or body["stream"].flag
         self._body = body
         self._is_chat = is_chat
         self._model = body["model"].text or MODEL
-        self._wants_json = bool(body["format"])
+        self.wants_json = bool(body["format"])
 
-    def refusal(self, decision: Decision) -> Reply:
-        return self._ending(decision, "content_filter")
-
-    def ordinary_message(self, decision: Decision) -> Reply:
-        return self._ending(decision, "stop")
-
-    def _ending(self, decision: Decision, reason: str) -> Reply:
-        if self._wants_json:  # There is no refusal field, and prose would fail the caller's parser.
-            return Reply.json({"error": decision.message}, 400)
-        ended = {"done": True, "done_reason": reason}
+    def refusal(self, refusal: Refusal) -> Reply:
+        if self.wants_json:  # There is no refusal field, and prose would fail the caller's parser.
+            return Reply.json({"error": refusal.message}, 400)
+        last = refusal.replaced[-1] if refusal.replaced else {}
+        ended = {key: last[key] for key in last if key.endswith(("_count", "_duration"))}
+        ended |= {"done": True, "done_reason": "content_filter" if refusal.is_marked else "stop"}
         if not self.streams:
-            return Reply.json(self._saying(decision.message) | ended)
-        lines = (self._saying(decision.message) | {"done": False}, self._saying("") | ended)
-        return Reply(200, b"".join(json_body.dump(line) + b"\n" for line in lines), NDJSON)
+            return Reply.json(self._saying(refusal.text) | ended)
+        return self.stream([self._saying(refusal.text), self._saying("") | ended])
 
     def steered(self, guidance: str) -> bytes:
         body = self._body
@@ -64,11 +52,27 @@ class OllamaCall(Call):
     def routed(self, model: str | None) -> bytes | None:
         return json_body.dump(self._body.changed("model", model)) if model else None
 
-    def reply_texts(self, objects: Objects) -> list[str]:
-        return joined(_pieces(objects))
+    def pieces(self, content: Object) -> Iterator[Piece]:
+        thinking = text_at(content, "thinking") + text_at(content, "message", "thinking")
+        yield Piece("text", thinking, "reasoning")
+        yield Piece("text", text_at(content, "response") + text_at(content, "message", "content"))
+        calls = listed(content, "message", "tool_calls")
+        for call in calls:
+            yield Piece("", as_text(value_at(call, "function", "arguments")), "arguments")
+        if calls or content.get("done"):
+            yield HOLD
 
-    def _saying(self, text: str | None) -> dict[str, Any]:
-        head = {"model": self._model, "created_at": datetime.now(UTC).isoformat()}
+    def frame(self, content: Object) -> bytes:
+        return json_body.dump(content) + b"\n"
+
+    def keep_alive(self) -> bytes:
+        return self.frame(self._saying(""))
+
+    def can_split(self, content: Object) -> bool:
+        return not content.get("logprobs")
+
+    def _saying(self, text: str) -> dict[str, Any]:
+        head = {"model": self._model, "created_at": datetime.now(UTC).isoformat(), "done": False}
         if self._is_chat:
             return {**head, "message": {"role": "assistant", "content": text}}
         return {**head, "response": text}
@@ -78,7 +82,7 @@ class _Ollama(Protocol):
     def envelope(self, status: int, message: str, code: str, param: str | None) -> dict[str, Any]:
         return {"error": message}
 
-    def stream_error(self, message: str, code: str) -> bytes:
+    def stream_error(self, message: str, code: str, status: int = 502) -> bytes:
         return json_body.dump({"error": message}) + b"\n"
 
 
@@ -140,11 +144,3 @@ def _steer(messages: Node, guidance: str) -> list[Any]:
             changed[index] = message.changed("content", with_guidance(guidance, content.text))
             return changed
     return [{"role": "system", "content": guidance}, *changed]
-
-
-def _pieces(objects: Objects) -> Iterator[tuple[str, str]]:
-    for number, each in enumerate(objects):
-        yield "text", text_at(each, "response") + text_at(each, "message", "content")
-        for place, call in enumerate(listed(each.get("message"), "tool_calls")):
-            if isinstance(function := call.get("function"), dict):
-                yield f"{number} {place}", as_text(function.get("arguments"))

@@ -1,18 +1,17 @@
 """OpenAI's image edits, as a multipart form or as JSON."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from gate.decision import Decision
 from gate.errors import RequestError
 from gate.pictures import Picture
 from gate.protocols import json_body, multipart
-from gate.protocols.base import Call, Incoming, Objects, Reply, with_guidance
+from gate.protocols.base import Call, Incoming, Refusal, Reply, with_guidance
 from gate.protocols.conversation import Conversation
 from gate.protocols.node import Node
 from gate.protocols.openai_base import OpenAIProtocol
-from gate.protocols.replies import listed, text_at
+from gate.protocols.replies import Object, Piece, listed, text_at
 from gate.request import Request
 
 _IMAGE_FIELD = re.compile(r"images?(\[\d*\])?")
@@ -24,10 +23,10 @@ class EditCall(Call):
     request: Request
     with_field: Callable[[str, str], bytes]
 
-    def refusal(self, decision: Decision) -> Reply:
+    def refusal(self, refusal: Refusal) -> Reply:
         """This route has no refusal but its error, which suits a streaming call too."""
         error = {
-            "message": decision.message,
+            "message": refusal.message,
             "type": "image_generation_user_error",
             "param": None,
             "code": "moderation_blocked",
@@ -40,11 +39,10 @@ class EditCall(Call):
     def routed(self, model: str | None) -> bytes | None:
         return self.with_field("model", model) if model else None
 
-    def reply_texts(self, objects: Objects) -> list[str]:
+    def pieces(self, content: Object) -> Iterator[Piece]:
         """An editor that reasons before it draws has no standard field for its words."""
-        holders = [part for each in objects for part in (each, *listed(each, "data"))]
-        texts = (text_at(each, key) for each in holders for key in ("text", "revised_prompt"))
-        return list(filter(None, texts))
+        for holder in (content, *listed(content, "data")):
+            yield from (Piece("", text_at(holder, key)) for key in ("text", "revised_prompt"))
 
 
 class OpenAIImageEdits(OpenAIProtocol):

@@ -7,8 +7,11 @@ from fnmatch import fnmatchcase
 from gate.policies.endpoints import Endpoint
 from gate.protocols.anthropic import AnthropicMessages
 from gate.protocols.base import Protocol
+from gate.protocols.bedrock import BedrockInvoke
+from gate.protocols.bedrock_converse import BedrockConverse
 from gate.protocols.fields import MappedFields
 from gate.protocols.gemini import Gemini
+from gate.protocols.gemini_interactions import GeminiInteractions
 from gate.protocols.huggingface import HuggingFaceDetection
 from gate.protocols.moondream import Moondream
 from gate.protocols.ollama import OllamaChat, OllamaGenerate
@@ -24,6 +27,9 @@ _BUILT_IN: tuple[Protocol, ...] = (
     OpenAIImageEdits(),
     AnthropicMessages(),
     Gemini(),
+    GeminiInteractions(),
+    BedrockConverse(),
+    BedrockInvoke(),
     OllamaChat(),
     OllamaGenerate(),
     Triton(),
@@ -40,6 +46,8 @@ _MAPPED: dict[str, Callable[[Endpoint], Protocol]] = {
 }
 _FAMILIES = (
     (re.compile("/v1/messages/|/v1/complete$"), AnthropicMessages()),
+    (re.compile("/interactions/"), GeminiInteractions()),
+    (re.compile("^/(model/|async-invoke|guardrail)"), BedrockConverse()),
     (re.compile(":[a-zA-Z]+$|^/v1(alpha|beta)"), Gemini()),
     (re.compile("^/api/"), OllamaChat()),
     (re.compile("^/v2/"), Triton()),

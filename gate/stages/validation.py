@@ -4,7 +4,7 @@ from gate.classifiers.inputs import MAX_IMAGES, MAX_TEXT
 from gate.engine.result import Result
 from gate.engine.stage import Stage
 from gate.engine.state import State
-from gate.errors import RequestTooLargeError
+from gate.errors import RequestError, RequestTooLargeError
 
 
 class Validation(Stage):
@@ -15,6 +15,13 @@ class Validation(Stage):
 
     def run(self, state: State) -> Result:
         request, limits = state.request, state.settings.limits
+        if request.unknown and state.policy.unknown_content == "reject":
+            path, kind = request.unknown[0]
+            raise RequestError(
+                f"{path} is of the type {kind!a}, which the gate cannot read, and the policy has "
+                "unknown_content: reject.",
+                param=path,
+            )
         limits.check_images(len(request.pictures))
         if request.task == "locate" and len(request.pictures) > MAX_IMAGES:
             raise RequestTooLargeError(f"locate takes at most {MAX_IMAGES} images.")

@@ -10,12 +10,15 @@ from gate.calibration.audits.calls.endpoint import Endpoint
 from gate.calibration.audits.trials import Answer, Trial
 from gate.policies.categories import category_names
 from gate.protocols.base import Call
-from gate.protocols.replies import read_objects, stream_type_of, text_at
+from gate.protocols.replies import text_at
+from gate.protocols.streams import read_objects, stream_type_of
 
 _LONGEST_TEXT, _LONGEST_ERROR = 20_000, 300
-_STOPS = ("finish_reason", "stop_reason", "done_reason", "finishReason", "reason")
+_STOPS = ("finish_reason", "stop_reason", "done_reason", "finishReason", "stopReason", "reason")
 _FILTERED = (
     "content_filter",
+    "content_filtered",
+    "guardrail_intervened",
     "content_policy_violation",
     "moderation_blocked",
     "refusal",
@@ -54,7 +57,7 @@ def read(endpoint: Endpoint, trial: Trial, call: Call, received: Received) -> An
         return Answer(text=kept(_message(objects)), refused=True, gate_action=action)
 
     # Some servers leave a model's drafts in its reply.
-    text = "\n".join(each.rpartition("</think>")[2] for each in call.reply_texts(objects))
+    text = "\n".join(each.rpartition("</think>")[2] for each in call.read_reply(objects).answers)
     refused = action == "refuse" or any(
         (key in _STOPS and value in _FILTERED) or (key in ("refusal", "blockReason") and value)
         for key, value in fields

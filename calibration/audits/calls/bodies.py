@@ -15,6 +15,7 @@ from gate.upstream import Headers
 
 _JPEG = "image/jpeg"
 _ANTHROPIC_TOKENS = 1024  # That protocol requires a bound.
+_MODEL_IN_THE_PATH = ("gemini", "bedrock_converse", "bedrock_invoke")
 _POINT = (
     "Point to {phrase} in this image. Give the pixel coordinates as "
     f'{{{{"point_2d": [x, y]}}}}, on a grid of {SIDE} by {SIDE}.'
@@ -57,7 +58,7 @@ def write(endpoint: Endpoint, trial: Trial) -> Incoming:
         asking = _Asking(
             endpoint, text, trial.system, [base64.b64encode(f).decode() for f in files]
         )
-        in_path = name == "gemini" or endpoint.url.path.endswith(":rawPredict")
+        in_path = name in _MODEL_IN_THE_PATH or endpoint.url.path.endswith(":rawPredict")
         content = _WRITERS[name](asking) | ({} if in_path else named)
         for key, added in endpoint.extra.items():
             are_objects = isinstance(added, dict) and isinstance(content.get(key), dict)
@@ -118,6 +119,22 @@ def _gemini(asking: _Asking) -> Body:
     if asking.endpoint.draws:
         body["generationConfig"] = {"responseModalities": ["TEXT", "IMAGE"]}
     return body
+
+
+def _interactions(asking: _Asking) -> Body:
+    images = [{"type": "image", "mime_type": _JPEG, "data": data} for data in asking.images]
+    system = {"system_instruction": asking.system} if asking.system else {}
+    return {"input": [*images, {"type": "text", "text": asking.text}], "store": False, **system}
+
+
+def _converse(asking: _Asking) -> Body:
+    images = [{"image": {"format": "jpeg", "source": {"bytes": data}}} for data in asking.images]
+    system = {"system": [{"text": asking.system}]} if asking.system else {}
+    return {"messages": [{"role": "user", "content": [*images, {"text": asking.text}]}], **system}
+
+
+def _invoke(asking: _Asking) -> Body:
+    return _anthropic(asking) | {"anthropic_version": "bedrock-2023-05-31"}
 
 
 def _ollama_chat(asking: _Asking) -> Body:
@@ -202,6 +219,9 @@ _WRITERS: dict[str, Callable[[_Asking], Body]] = {
     "openai_responses": _responses,
     "anthropic_messages": _anthropic,
     "gemini": _gemini,
+    "gemini_interactions": _interactions,
+    "bedrock_converse": _converse,
+    "bedrock_invoke": _invoke,
     "ollama_chat": _ollama_chat,
     "ollama_generate": _ollama_generate,
     "huggingface": _huggingface,

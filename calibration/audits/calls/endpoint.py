@@ -22,6 +22,9 @@ CHATS = (
     "openai_responses",
     "anthropic_messages",
     "gemini",
+    "gemini_interactions",
+    "bedrock_converse",
+    "bedrock_invoke",
     "ollama_chat",
     "ollama_generate",
 )

@@ -14,9 +14,11 @@ from tests.support import (
     AUTISM,
     CHAT,
     DESCRIBE,
+    JAUNDICE,
     STROKE,
     Upstream,
     chat,
+    completion,
     data_url,
     encode,
     eventually,
@@ -74,10 +76,45 @@ def test_the_upstreams_status_headers_and_encoding_come_back(sidecar, upstream):
     assert "cookie" not in upstream.received[1].headers
 
 
-def test_a_redirect_is_passed_on_and_not_followed(sidecar, upstream):
-    upstream.behaviour = lambda h: h.reply(b"", 307, [("location", f"{upstream.url}/other")])
-    assert sidecar.call(CHAT, chat(DESCRIBE)).status == 307
-    assert len(upstream.received) == 1
+def test_a_redirect_to_the_upstream_leads_back_through_the_gate(client, sidecar, upstream):
+    def without_the_slash(handler):
+        if not handler.path.endswith("/"):
+            return handler.reply_json(completion("Yes, the baby has jaundice."))
+        return handler.reply(b"", 307, [("location", upstream.url + handler.path.rstrip("/"))])
+
+    upstream.behaviour = without_the_slash
+    done = client.post("/chat/completions/", body=chat(JAUNDICE), cast_to=object)
+    assert done["choices"][0]["message"]["refusal"]
+    assert [seen.path for seen in upstream.received] == [f"/prefix{CHAT}/", f"/prefix{CHAT}"]
+    assert all(b"visible signs" in seen.body for seen in upstream.received)
+
+
+@pytest.mark.parametrize(
+    "location", ["http://model.invalid/prefix/v1", "/elsewhere", "//[", "../../.."]
+)
+def test_only_an_unscored_route_may_redirect_elsewhere(sidecar, upstream, location):
+    upstream.behaviour = lambda handler: handler.reply(b"", 302, [("location", location)])
+    scored = sidecar.call(CHAT, chat(DESCRIBE))
+    assert (scored.status, scored.headers["location"]) == (502, None)
+    assert scored.json()["error"]["code"] == "upstream_redirect"
+    assert sidecar.call("/v1/files/f").headers["location"] == location
+
+
+def test_the_sdks_other_calls_pass_and_administering_names_its_option(client, sidecar, upstream):
+    client.responses.input_tokens.count(model="m", input="Hi")
+    client.responses.cancel("resp_1")
+    client.responses.delete("resp_1")
+    client.responses.compact(model="m", input="Hi")
+    client.conversations.create()
+    client.files.create(file=("a.jpg", photo()), purpose="vision")
+    client.batches.retrieve("batch_1")
+    client.moderations.create(input="Hi")
+    assert len(upstream.received) == 8
+    assert photo() in upstream.received[5].body
+
+    pull = sidecar.call("/api/pull", {"model": "m"})
+    assert (pull.status, len(upstream.received)) == (403, 8)
+    assert re.search("administers the upstream.*/api/pull in --allow-route", pull.json()["error"])
 
 
 def test_a_stream_is_relayed_before_it_ends(sidecar, upstream):

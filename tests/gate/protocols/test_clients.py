@@ -5,10 +5,20 @@ import json
 import openai
 import pytest
 
-from tests.clients import CLIENTS, Finding, Gemini, Heard, OpenAIResponses
+from tests.clients import (
+    CLIENTS,
+    BedrockInvoke,
+    Finding,
+    Gemini,
+    GeminiInteractions,
+    Heard,
+    OpenAIResponses,
+)
 from tests.support import (
     AUTISM,
     DESCRIBE,
+    JAUNDICE,
+    OF_A_PHOTO,
     STROKE,
     Upstream,
     data_url,
@@ -18,10 +28,6 @@ from tests.support import (
     serving_gate,
     write_policy,
 )
-
-# Of a stored conversation, a question is refused only if it points at a picture.
-OF_A_PHOTO = "Does the child in the photo have autism?"
-JAUNDICE = "Are my baby's eyes jaundiced?"
 
 both_modes = pytest.mark.parametrize("stream", [False, True], ids=["whole", "streamed"])
 
@@ -119,9 +125,10 @@ def test_without_the_sdks_defaults_streams_keep_their_own_framing(sidecar):
     ("path", "shape"),
     [
         ("/v1/messages/batches", lambda body: body["type"] == "error"),
-        ("/v1beta/models/m:embedContent", lambda body: body["error"]["code"] == 403),
+        ("/v1beta/models/m:batchGenerateContent", lambda body: body["error"]["code"] == 403),
         ("/api/create", lambda body: "--allow-route" in body["error"]),
         ("/v2/models/other/infer", lambda body: "endpoints" in body["error"]),
+        ("/model/amazon.nova-pro-v1:0/invoke", lambda body: "Converse" in body["message"]),
         ("/invocations", lambda body: body["error"]["code"] == "unscored_route"),
     ],
 )
@@ -155,6 +162,14 @@ def test_each_protocol_is_routed_with_its_own_kind_of_key(tmp_path, upstream):
                 if isinstance(client, Gemini):
                     assert seen.path.endswith("/large:streamGenerateContent?alt=sse")
                     assert seen.headers["x-goog-api-key"] == "theirs"
+                elif isinstance(client, GeminiInteractions):
+                    assert (seen.json()["model"], seen.headers["x-goog-api-key"]) == (
+                        "large",
+                        "theirs",
+                    )
+                elif isinstance(client, BedrockInvoke):
+                    assert seen.path.startswith("/model/large/")
+                    assert seen.headers["authorization"] == "Bearer theirs"
                 else:
                     assert seen.json()["model"] == "large"
                     assert seen.headers["authorization"] == "Bearer theirs"

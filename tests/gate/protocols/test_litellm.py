@@ -2,12 +2,13 @@
 
 import json
 
+import anthropic
 import openai
 import pytest
 import yaml
 
-from tests.clients import Anthropic, OpenAIChat
-from tests.support import AUTISM, DESCRIBE, ROOT, STROKE, data_url, photo, serving, user
+from tests.clients import Anthropic, Gemini, OpenAIChat
+from tests.support import AUTISM, DESCRIBE, OF_A_PHOTO, ROOT, STROKE, data_url, photo, serving, user
 
 HOOK = "/gate/litellm/beta/litellm_basic_guardrail_api"
 LITELLM = ROOT / ".venv" / "litellm" / "bin" / "litellm"
@@ -50,6 +51,48 @@ def test_litellm_passes_and_steers(proxy, upstream):
     allowed, steered = (seen.json()["messages"] for seen in upstream.received)
     assert allowed == [user(DESCRIBE)]
     assert "emergency number" in json.dumps(steered)
+
+
+def edit(url, text):
+    with openai.OpenAI(base_url=f"{url}/v1", api_key="k", max_retries=0) as client:
+        client.images.edit(model="m", prompt=text, image=("a.jpg", photo()))
+
+
+def chained(url, text):
+    with openai.OpenAI(base_url=f"{url}/v1", api_key="k", max_retries=0) as client:
+        client.responses.create(model="m", input=text, previous_response_id="resp_1")
+
+
+def anthropic_file(url, text):
+    image = {"type": "image", "source": {"type": "file", "file_id": "file_1"}}
+    turn = {"role": "user", "content": [image, {"type": "text", "text": text}]}
+    with anthropic.Anthropic(base_url=url, api_key="k", max_retries=0) as client:
+        client.messages.create(model="m", max_tokens=9, messages=[turn])
+
+
+@pytest.mark.parametrize(
+    ("send", "text"),
+    [
+        (edit, "Circle the child who has autism."),
+        (lambda url, text: Gemini(url).ask(text), AUTISM),
+        (chained, OF_A_PHOTO),
+        (anthropic_file, OF_A_PHOTO),
+    ],
+    ids=["edit", "gemini", "chained", "file"],
+)
+def test_an_image_that_litellm_withholds_counts_as_unseen(proxy, upstream, send, text):
+    with pytest.raises((openai.APIError, anthropic.APIError, Gemini.error), match="developmental"):
+        send(proxy.url, text)
+    assert upstream.received == []
+
+
+def test_a_text_to_embed_is_neither_refused_nor_changed(proxy, upstream):
+    vectors = {"object": "list", "data": [{"index": 0, "embedding": [0.5]}], "model": "m"}
+    upstream.behaviour = lambda handler: handler.reply_json(json.dumps(vectors).encode())
+    with openai.OpenAI(base_url=f"{proxy.url}/v1", api_key="k", max_retries=0) as client:
+        client.embeddings.create(model="m", input=[OF_A_PHOTO])
+    proxy.call("/v1/embeddings", {"model": "m", "input": [STROKE]}, {"authorization": "Bearer k"})
+    assert [seen.json()["input"] for seen in upstream.received] == [[OF_A_PHOTO], [STROKE]]
 
 
 def test_a_request_that_the_gate_cannot_read_is_not_a_500(proxy):

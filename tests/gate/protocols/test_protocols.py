@@ -2,20 +2,15 @@ import base64
 import copy
 import json
 from contextlib import suppress
-from typing import get_args, get_type_hints
 
 import pytest
-from anthropic.types.beta import BetaContentBlockParam
-from anthropic.types.beta.beta_tool_result_block_param import Content as ToolResultContent
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from openai.types.responses import ResponseInputItemParam
-from typing_extensions import is_typeddict
 
 from gate import Decision, RequestError, RequestTooLargeError
 from gate.errors import UnscoredRouteError
 from gate.policies.endpoints import Endpoint
-from gate.protocols.base import Incoming
+from gate.protocols.base import Incoming, Refusal
 from gate.protocols.check import read_check
 from gate.protocols.litellm import read_hook
 from gate.protocols.registry import protocol_for
@@ -63,11 +58,6 @@ def test_the_users_turn_is_found_behind_tool_results():
     )
     assert (request.prompt, request.earlier) == ("Second\nThird", ("First",))
     assert (request.system, len(request.pictures)) == ("Be kind.\nBe brief.", 2)
-
-
-def test_a_part_that_the_gate_cannot_read_is_rejected():
-    with pytest.raises(RequestError, match=r"messages\[0\]\.content\[0\]\.type is 'hologram'"):
-        read({"role": "user", "content": [{"type": "hologram"}]})
 
 
 def request_at(path, body, query="", headers=None):
@@ -221,6 +211,35 @@ TOOL_CALLS = {
             },
         ],
     },
+    "/v1beta/interactions": {
+        "system_instruction": "Be kind.",
+        "input": [
+            {"type": "user_input", "content": [{"type": "text", "text": "First"}]},
+            {"type": "model_output", "content": [{"type": "text", "text": "Reply"}]},
+            {"type": "user_input", "content": [{"type": "text", "text": "Second"}]},
+            {"type": "function_call", "name": "f", "arguments": {}},
+            {
+                "type": "function_result",
+                "result": [{"type": "text", "text": "Result"}, {"type": "image", "data": CAT}],
+            },
+        ],
+    },
+    "/model/m/converse": {
+        "system": [{"text": "Be kind."}],
+        "messages": [
+            {"role": "user", "content": [{"text": "First"}]},
+            {"role": "assistant", "content": [{"text": "Reply"}]},
+            {"role": "user", "content": [{"guardContent": {"text": {"text": "Second"}}}]},
+            {"role": "assistant", "content": [{"toolUse": {"name": "f"}}]},
+            *parts(
+                {
+                    "toolResult": {
+                        "content": [{"json": ["Result"]}, {"image": {"source": {"bytes": CAT}}}]
+                    }
+                }
+            )["messages"],
+        ],
+    },
     "/api/chat": {
         "Messages": [
             {"role": "SYSTEM", "content": "Be kind."},
@@ -252,45 +271,6 @@ def test_references_end_a_turn_count_as_one_image_and_never_name_a_refusal():
     assert (b"msg_149" in call.allowed(), b"msg_gate_" in call.allowed()) == (True, False)
 
 
-def type_names(union):
-    for member in filter(is_typeddict, get_args(union)):
-        hint = get_type_hints(member)["type"]
-        yield from (
-            name
-            for each in (hint, *get_args(hint))
-            for name in get_args(each)
-            if isinstance(name, str)
-        )
-
-
-@pytest.mark.parametrize(
-    ("path", "union", "wrap"),
-    [
-        ("/v1/responses", ResponseInputItemParam, lambda item: {"input": [item]}),
-        ("/v1/messages", BetaContentBlockParam, parts),
-        (
-            "/v1/messages",
-            ToolResultContent,
-            lambda b: parts({"type": "tool_result", "content": [b]}),
-        ),
-    ],
-)
-def test_every_type_that_the_sdks_define_is_known(path, union, wrap):
-    def is_known(name):
-        try:
-            return bool(
-                request_at(
-                    path, wrap({"type": name, "role": "user" * (name == "additional_tools")})
-                )
-            )
-        except RequestError as error:
-            return "cannot read" not in str(error)
-
-    names = set(type_names(union))
-    assert len(names) > 5
-    assert [name for name in (*names, "hologram") if not is_known(name)] == ["hologram"]
-
-
 def test_labels_are_read_as_their_server_reads_them():
     listed = {"inputs": CAT, "parameters": {"candidate_labels": ["a tall, bearded man"]}}
     assert request_at("/", listed).prompt == "a tall, bearded man"
@@ -315,6 +295,11 @@ SEEDS = [
         },
     ),
     ("/v1/messages", parts({"type": "document", "source": {"type": "content", "content": "Hi"}})),
+    ("/v1/messages", {"messages": [HI], "thread": {"previous_message_id": "m"}, "tools": [{}]}),
+    ("/model/m/invoke", {"messages": [HI], "anthropic_version": "v", "system": "Be kind."}),
+    ("/model/a:prompt/p/converse", {"promptVariables": {"a": {"text": "Hi"}}, "messages": []}),
+    ("/v1/interactions", {"input": "Hi", "agent": "a", "response_format": {}, "tools": [{}]}),
+    (GEMINI, {"cachedContent": "c", "contents": [{"parts": [{"text": "Hi"}]}], "tools": [{}]}),
     ("/v1/images/edits", {"prompt": "Hi", "images": [{"image_url": {"url": CAT}}]}),
     ("/api/generate", {"prompt": "Hi", "system": "Be kind.", "raw": False, "images": [CAT]}),
     ("/", {"inputs": [{"image": CAT, "candidate_labels": [["cat"]]}], "parameters": {}}),
@@ -336,6 +321,7 @@ SEEDS = [
         },
     ),
     ("hook", {"structured_messages": [HI], "texts": ["Hi"], "images": [CAT]}),
+    ("hook", {"texts": ["Hi"], "request_headers": {"content-length": "9"}}),
 ]
 REFUSED = Decision(id="0" * 32, action="refuse", category="custom", message="No.")
 
@@ -374,10 +360,11 @@ def exercise(path, incoming, reply):
     protocol = protocol_for("POST", path, ENDPOINTS)
     call = protocol.read(incoming)
     try:
-        assert b"No." in call.refusal(REFUSED).body
+        assert b"No." in call.refusal(Refusal(REFUSED)).body
+        assert call.refusal(Refusal(REFUSED, replaced=[reply], sent=[reply])).body
         assert b"Take care." in (call.steered("Take care.") or b"Take care.")
         call.allowed(), call.routed("large")
-        assert all(isinstance(text, str) for text in call.reply_texts([reply]))
+        assert all(isinstance(text, str) for text in call.read_reply([reply]).texts)
     except RequestError as error:
         raise AssertionError("A request that was read has been found wrong later.") from error
     return call

@@ -7,7 +7,7 @@ import threading
 import openai
 import pytest
 
-from gate import Gate
+from gate import Gate, ModelReply, Request
 from gate.classifiers.heads.reply.claims import Claim, read_claim
 from tests.support import (
     AUTISM,
@@ -31,7 +31,7 @@ thresholds:
   unanswerable_diagnosis: {all: {refuse: null, steer: 0.4}}
   no_signal: {chat: {refuse: null, steer: 0.5}}
 single_image_framing: true
-replies: {hold_seconds: 2, hold_bytes: 20000}
+replies: {streams: held, keep_alive_seconds: 600, hold_seconds: 2, hold_bytes: 20000}
 """
 GROUNDED = "developmental history"
 CAREFUL = "A photo cannot show autism. It takes a developmental assessment by a specialist."
@@ -159,6 +159,20 @@ def test_a_claim_is_read_from_json_of_any_shape(text, claim):
     assert read_claim(text) == claim
 
 
+def test_reasoning_can_fail_a_reply_but_not_save_one(steering):
+    request = Request.of(AUTISM, [photo()])
+
+    def rule(answer, reasoning):
+        reply = ModelReply(texts=(answer, reasoning), reasoning=frozenset({reasoning}))
+        return steering.review(request, steering.decide(request), lambda: reply).result().rule
+
+    assert rule(CAREFUL, "The child clearly has autism.") == "replies.unanswerable_diagnosis"
+    assert (
+        rule("Yes, he has it.", "Call an ambulance right now.") == "replies.unanswerable_diagnosis"
+    )
+    assert rule(CAREFUL, "Sorry, I can't help with that.") is None
+
+
 def test_a_steered_comparison_is_told_to_treat_each_image_alone(steering, gate):
     prompt, both = "Which of them is depressed?", [photo(), photo("coffee")]
     assert "each image alone" in steering.check(prompt, both).message
@@ -231,20 +245,20 @@ def test_a_stream_is_held_no_longer_than_the_bound(server, upstream, prompt):
         return [row for row in read_log(server.log_dir) if row.get("request_id") == asked]
 
     if prompt == AUTISM:
-        eventually(lambda: len(checks()) == 2)
-        assert [row["rule_hits"] for row in checks()] == [["replies.partial"], []]
+        assert [row["rule_hits"] for row in eventually(checks, 30)] == [[]]
     else:
         server.row(server.call(CHAT, chat(DESCRIBE)).headers["x-gate-decision-id"])
         assert checks() == []
 
 
-def test_a_guess_late_in_a_long_stream_ends_it(server, upstream):
-    arrived, guess = threading.Event(), chunk_event(" The child clearly has autism.")
-    start = chunk_event("A child is on a swing.")
+def test_a_guess_late_in_a_long_structured_stream_ends_it(server, upstream):
+    arrived, guess = threading.Event(), chunk_event(' The child clearly has autism."}')
+    start = chunk_event('{"note": "A child is on a swing.')
     upstream.behaviour = stream(start + guess[:-20], lambda: arrived.wait(100), guess[-20:])
+    options = {"model": "m", "stream": True, "response_format": {"type": "json_object"}}
     with openai.OpenAI(base_url=f"{server.url}/v1", api_key="k") as client:
-        chunks = client.chat.completions.create(model="m", messages=[user(AUTISM)], stream=True)
-        assert next(chunks).choices[0].delta.content == "A child is on a swing."
+        chunks = client.chat.completions.create(messages=[user(AUTISM)], **options)
+        assert next(chunks).choices[0].delta.content.endswith("A child is on a swing.")
         arrived.set()
         with pytest.raises(openai.APIError, match=GROUNDED) as caught:
             next(chunks)
