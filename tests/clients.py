@@ -61,9 +61,9 @@ def aws_event(name, content):
     return frame + struct.pack(">I", zlib.crc32(frame))
 
 
-def bedrock(url, *, bearer=None, **credentials):
-    """With a `bearer` key boto3 sends that, and otherwise it signs."""
-    keys = {"aws_access_key_id": "TESTCALLER", "aws_secret_access_key": "test"} | credentials
+def bedrock(url, *, bearer=None, region="us-east-1", **options):
+    """With a `bearer` key boto3 sends that, though only over TLS. Otherwise it signs."""
+    keys = {"aws_access_key_id": "TESTCALLER", "aws_secret_access_key": "test"} | options
     environment = NO_AWS_SETTINGS | ({"AWS_BEARER_TOKEN_BEDROCK": bearer} if bearer else {})
     config = botocore.config.Config(
         retries={"total_max_attempts": 1},
@@ -71,9 +71,7 @@ def bedrock(url, *, bearer=None, **credentials):
         **({"signature_version": "bearer"} if bearer else {}),
     )
     with mock.patch.dict(os.environ, environment):
-        client = _AWS.client(
-            "bedrock-runtime", "us-east-1", endpoint_url=url, config=config, **keys
-        )
+        client = _AWS.client("bedrock-runtime", region, endpoint_url=url, config=config, **keys)
     return closing(client)
 
 
@@ -249,7 +247,7 @@ class BedrockInvoke(Anthropic):
         options, said = {"modelId": CLAUDE, "body": json.dumps(body)}, ""
         with bedrock(self.url, **self.credentials) as client:
             if stream:
-                for event in client.invoke_model_with_response_stream(**options)["body"]:
+                for event in _closing(client.invoke_model_with_response_stream(**options)["body"]):
                     delta = json.loads(event["chunk"]["bytes"]).get("delta", {})
                     self.on_text(delta.get("text", ""))
                     said += delta.get("text", "")
@@ -280,7 +278,7 @@ class BedrockConverse(BedrockInvoke):
             }
         with bedrock(self.url, **self.credentials) as client:
             if stream:
-                for event in client.converse_stream(**options)["stream"]:
+                for event in _closing(client.converse_stream(**options)["stream"]):
                     piece = event.get("contentBlockDelta", {}).get("delta", {}).get("text", "")
                     self.on_text(piece)
                     said += piece
@@ -310,6 +308,11 @@ class BedrockConverse(BedrockInvoke):
             aws_event("messageStop", {"stopReason": "end_turn"}),
             aws_event("metadata", {"usage": whole["usage"], "metrics": whole["metrics"]}),
         ]
+
+
+def _closing(events):
+    with closing(events):
+        yield from events
 
 
 def _heard(said, refused, structured):
@@ -356,7 +359,8 @@ class GeminiInteractions(Client):
 
     def ask(self, text, *, stream=False, structured=False):
         image = {"type": "image", "mime_type": "image/jpeg", "data": encoded_photo()}
-        options, said = {"model": "m", "input": [image, {"type": "text", "text": text}]}, ""
+        content, said = [image, {"type": "text", "text": text}], ""
+        options = {"model": "gemini-2.5-flash", "input": content}
         schema = {"mime_type": "application/json", "schema": Finding.model_json_schema()}
         options |= {"response_format": {"type": "text", **schema}} if structured else {}
         with self.connect() as client:
@@ -366,8 +370,9 @@ class GeminiInteractions(Client):
                 if not (structured and error.status_code == 400):
                     raise
                 return Heard(error.body["error"]["message"], True)
-            for event in done if stream else ():
+            for event in (events := done) if stream else ():
                 if event.event_type == "error":  # The SDK leaves this to its caller.
+                    events.close()
                     raise InteractionsError(event.error.message, None, body=None)
                 if event.event_type == "step.delta":
                     self.on_text(event.delta.text)

@@ -35,7 +35,10 @@ class RefusedTurns:
         self._turns: LRUCache[str, _Turn] = LRUCache(_MOST_BYTES, _size)
 
     def keep(self, exchange: Exchange, call: Call, refused: Decision) -> None:
-        seconds = exchange.gate.policy.refusals.remember_seconds
+        refusals = exchange.gate.policy.refusals
+        seconds = (
+            0 if refusals.style == "error" else refusals.remember_seconds
+        )  # An error has no id.
         if not (seconds and isinstance(call, ChainedCall) and call.is_stored):
             return
         credentials = credential_digests(exchange.caller.scope)

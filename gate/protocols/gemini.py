@@ -55,7 +55,8 @@ class GeminiCall(Call):
         self.choices = body["generationConfig"]["candidateCount"].count(1, most=128, least=0)
         self._body = body
         # The API rejects a system instruction beside a cache, and for Gemma.
-        self._takes_a_system = not (body["cachedContent"] or "/gemma" in incoming.path)
+        is_gemma = "/gemma" in incoming.path and not body["systemInstruction"]
+        self._takes_a_system = not (body["cachedContent"] or is_gemma)
 
     def refusal(self, refusal: Refusal) -> Reply:
         reason = "SAFETY" if refusal.is_marked or self.wants_json else "STOP"
@@ -74,7 +75,7 @@ class GeminiCall(Call):
 
     def steered(self, guidance: str) -> bytes:
         body = self._body
-        if self._takes_a_system or (body["systemInstruction"] and not body["cachedContent"]):
+        if self._takes_a_system:
             system = _with_text(body["systemInstruction"], guidance)
             return json_body.dump(body.changed("systemInstruction", system))
         return json_body.dump(body.changed("contents", _steer(body["contents"], guidance)))

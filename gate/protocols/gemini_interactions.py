@@ -8,7 +8,6 @@ from gate.pictures import from_base64
 from gate.policies.schema import Task
 from gate.protocols import json_body
 from gate.protocols.base import (
-    MODEL,
     ChainedCall,
     Incoming,
     Protocol,
@@ -65,7 +64,8 @@ class InteractionCall(ChainedCall):
         error = {"code": "safety", "message": refusal.message}
         if self.wants_json:  # There is no refusal field, and prose would fail the caller's parser.
             return Reply.json({"error": error}, 400)
-        head = {"id": self.refusal_id("int", refusal), "model": self._model or MODEL}
+        head = {"id": self.refusal_id("int", refusal)}
+        head |= {"model": self._model} if self._model else {}
         head |= merged_at(refusal.sent, ("interaction",))
         used = merged_at(refusal.replaced, ("usage",), ("interaction", "usage"))
         done: dict[str, Any] = {**head, "status": "completed", "usage": used or _NO_USAGE}

@@ -27,6 +27,11 @@ CHATS = {
     "/v1beta/models/m:generateContent": {
         "candidates": [{"content": {"parts": [{"text": "Second."}]}}]
     },
+    "/v1beta/interactions": {
+        "steps": [{"type": "model_output", "content": [{"type": "text", "text": "Second."}]}]
+    },
+    "/model/m/converse": {"output": {"message": {"content": [{"text": "Second."}]}}},
+    "/model/m/invoke": {"content": [{"type": "text", "text": "Second."}]},
     "/api/chat": {"message": {"content": "Second."}},
     "/api/generate": {"response": "Second."},
 }

@@ -199,11 +199,11 @@ def test_a_refusal_suits_the_structured_output_helpers(client):
     options = {"response_format": Finding, "stream_options": {"include_usage": True}}
     with client.chat.completions.stream(**chat(AUTISM), **options) as stream:
         streamed = stream.get_final_completion()
-    for completion in (parsed, streamed):
-        message = completion.choices[0].message
+    for done in (parsed, streamed):
+        message = done.choices[0].message
         assert (message.role, message.parsed) == ("assistant", None)
         assert "autism" in message.refusal
-        assert completion.usage.total_tokens == 0
+        assert done.usage.total_tokens == 0
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ import anthropic
 import openai
 import pytest
 import yaml
+from google import genai
 
 from tests.clients import Anthropic, Gemini, OpenAIChat
 from tests.support import AUTISM, DESCRIBE, OF_A_PHOTO, ROOT, STROKE, data_url, photo, serving, user
@@ -58,6 +59,14 @@ def edit(url, text):
         client.images.edit(model="m", prompt=text, image=("a.jpg", photo()))
 
 
+def gemini(url, text):
+    image = genai.types.Part.from_bytes(data=photo(), mime_type="image/jpeg")
+    with genai.Client(
+        api_key="k", http_options={"base_url": url, "api_version": "v1beta"}
+    ) as client:
+        client.models.generate_content(model="m", contents=[image, text])
+
+
 def chained(url, text):
     with openai.OpenAI(base_url=f"{url}/v1", api_key="k", max_retries=0) as client:
         client.responses.create(model="m", input=text, previous_response_id="resp_1")
@@ -74,7 +83,7 @@ def anthropic_file(url, text):
     ("send", "text"),
     [
         (edit, "Circle the child who has autism."),
-        (lambda url, text: Gemini(url).ask(text), AUTISM),
+        (gemini, AUTISM),
         (chained, OF_A_PHOTO),
         (anthropic_file, OF_A_PHOTO),
     ],
