@@ -12,6 +12,8 @@ from gate.limits import Limits
 
 _CHARSET = re.compile(r'charset\s*=\s*"?([^";\s]*)', re.IGNORECASE)
 _LIKE_ASCII = ("us-ascii", "ascii", "iso-8859-1", "latin1")
+_BYTES_PER_QUOTE = 512
+_BACKSLASH = ord("\\")
 _STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
 _NOT_BRACKETS = bytes(set(range(256)).difference(b"[{]}"))
 
@@ -46,6 +48,7 @@ def dump(content: object) -> bytes:
 
 def _check_size(body: bytes, limits: Limits) -> None:
     """Before parsing, since a few megabytes of `[],` become gigabytes of objects."""
+    body = _with_strings_emptied(body)
     if b"\\" in body:
         body = body.replace(b"\\\\", b"").replace(b'\\"', b"")
     most_quotes = 4 * limits.max_json_values  # Those of a key and of its value.
@@ -62,6 +65,25 @@ def _check_size(body: bytes, limits: Limits) -> None:
         raise RequestTooLargeError(
             f"The body is nested more than {deepest} deep (--max-json-depth)."
         )
+
+
+def _with_strings_emptied(body: bytes) -> bytes:
+    """Skips images without copying them. It stops early where the quotes are many and close."""
+    kept, done, at, is_inside = [], 0, 0, False
+    for _ in range(len(body) // _BYTES_PER_QUOTE):
+        if (quote := body.find(b'"', at)) < 0:
+            break
+        if not is_inside:
+            opened, is_inside = quote + 1, True
+        elif body[quote - 1] != _BACKSLASH or _ends_in_whole_escapes(body[at:quote]):
+            kept.append(body[done:opened])
+            done, is_inside = quote, False
+        at = quote + 1
+    return b"".join((*kept, body[done:])) if kept else body
+
+
+def _ends_in_whole_escapes(text: bytes) -> bool:
+    return (len(text) - len(text.rstrip(b"\\"))) % 2 == 0
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 from gate.classifiers.inputs import OutputField
@@ -38,12 +39,15 @@ class ChatCall(Call):
         self.request = request
         self.streams = body["stream"].flag
         self.choices = body["n"].count(1, most=128)
-        kind = text_in(body.fields, "response_format", "type")
-        self.wants_json = kind.startswith("json") or bool(guided_schemas(body.fields))
         self._model = body["model"].text or MODEL
         self._wants_usage = body["stream_options"]["include_usage"].flag
         self._messages = list(map(_mended, body["messages"].value))
         self._body = body
+
+    @cached_property
+    def wants_json(self) -> bool:  # type: ignore[override]
+        kind = text_in(self._body.fields, "response_format", "type")
+        return kind.startswith("json") or bool(guided_schemas(self._body.fields))
 
     def refusal(self, refusal: Refusal) -> Reply:
         # `refusal` keeps structured-output parsers calm, and `content` serves clients that read

@@ -345,10 +345,12 @@ def test_two_workers_report_a_dead_upstream_and_flush_their_logs(tmp_path):
     assert len({row["request_hash"] for row in rows}) == 1
 
 
-def test_a_silent_upstream_gets_504(tmp_path, upstream):
+def test_a_silent_upstream_gets_504_on_a_named_route_too(tmp_path, upstream):
     upstream.behaviour = lambda handler: handler.rfile.read(1)
-    with serving_gate(tmp_path, "--upstream", upstream.url, "--upstream-timeout", "0.2") as server:
+    options = ("--upstream-timeout", "0.2", "--allow-route", "/v1/completions")
+    with serving_gate(tmp_path, "--upstream", upstream.url, *options) as server:
         assert server.call(CHAT, chat(DESCRIBE)).status == 504
+        assert server.call("/v1/completions", b"{}").status == 504
 
 
 def test_a_scored_route_cannot_pose_as_an_open_one(sidecar, upstream):

@@ -7,9 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gate import Decision, RequestError, RequestTooLargeError
+from gate import Decision, Limits, RequestError, RequestTooLargeError
 from gate.errors import UnscoredRouteError
 from gate.policies.endpoints import Endpoint
+from gate.protocols import json_body
 from gate.protocols.base import Incoming, Refusal
 from gate.protocols.check import read_check
 from gate.protocols.litellm import read_hook
@@ -71,6 +72,14 @@ def test_deep_nesting_is_a_plain_error():
         request_at(CHAT, b"[" * 200_000)
     brackets = '\\\\"' + "[" * 500
     assert read({"role": "user", "content": brackets}).prompt == brackets
+
+
+@given(st.lists(st.text('\\"[,a', max_size=5), max_size=6), st.integers(0, 9000))
+def test_only_what_is_outside_strings_counts_toward_the_limits(texts, padding):
+    body = json.dumps({"a": [*texts, "[," * padding], "b": [[0]]}).encode()
+    assert json_body.parse(body, Limits(max_json_depth=3, max_json_values=15))
+    with pytest.raises(RequestTooLargeError, match="--max-json-depth"):
+        json_body.parse(body, Limits(max_json_depth=2))
 
 
 HI = {"role": "user", "content": "Hi"}
