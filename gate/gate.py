@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeVar
 
 from gate.classifiers.encoders.store import Store
 from gate.classifiers.errors import ModelFileError
@@ -37,14 +37,17 @@ from gate.policies.errors import InvalidPolicyError, suggest
 from gate.policies.loading import check_keys, load_policy, load_tenants
 from gate.policies.schema import Policy, Task
 from gate.policies.tenants import Mode as Mode
-from gate.reply import ModelReply
+from gate.reply import ModelReply, Preview
 from gate.request import Images, Request, Schema, Tools
 from gate.stages import STAGES
 from gate.stages.absence import Absence
 from gate.stages.intent import Intent
+from gate.stages.reply import Lasting
 from gate.tenants import Tenants
 
 logger = logging.getLogger("gate")
+
+T = TypeVar("T")
 
 
 class Gate:
@@ -217,9 +220,14 @@ class Gate:
         """Decide on the reply to a forwarded request. `read` parses it, off the caller's thread."""
         return self._review(request, decision, read, self._conclude)
 
-    def preview(self, request: Request, decision: Decision, part: ModelReply) -> Future[Decision]:
+    def preview(self, request: Request, decision: Decision, part: ModelReply) -> Future[Preview]:
         """`review` for a part of a stream. Neither the log nor any listener hears of it."""
-        return self._review(request, decision, lambda: part, conclude)
+
+        def finish(state: State) -> Preview:
+            lasting = state.of_reply.detail(Lasting) or Lasting(part.earlier_scores)
+            return Preview(state.verdict().action != "refuse", lasting.scores)
+
+        return self._review(request, decision, lambda: part, finish)
 
     def note_reply_ids(self, decision: Decision, ids: Sequence[str]) -> None:
         """Log the ids that the upstream gave its reply, so that they too find the decision."""
@@ -328,8 +336,8 @@ class Gate:
         request: Request,
         decision: Decision,
         read: Callable[[], ModelReply],
-        finish: Callable[[State], Decision],
-    ) -> Future[Decision]:
+        finish: Callable[[State], T],
+    ) -> Future[T]:
         content = verdict.needs_reply_check(self.policy, decision.action, decision.rule)
         state = self._to_review(request, Review(decision, read, content))
         return self._engine.pools["reply"].submit(partial(self._engine.run, state, finish))

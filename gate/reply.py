@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -12,9 +12,16 @@ class ModelReply:
     objects: tuple[Mapping[str, Any], ...] = ()  # The body, or each event of a stream.
     is_partial: bool = False  # More was to come.
     is_readable: bool = True
-    # From the checks of a stream's earlier parts. What was found in them stands.
+    # From the last `Preview` of a stream.
     earlier_scores: Mapping[str, float] = field(default_factory=dict)
 
     @property
     def answers(self) -> tuple[str, ...]:
         return tuple(text for text in self.texts if text not in self.reasoning)
+
+
+class Preview(NamedTuple):
+    """What the check of a part of a stream found."""
+
+    passes: bool
+    lasting_scores: Mapping[str, float]  # Those that hold for the whole reply too.

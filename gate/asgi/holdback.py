@@ -21,6 +21,8 @@ _LETTER = re.compile(r"[^\W\d_]")
 _JSON = re.compile(r'\{\s*"')
 _LONGEST_SENTENCE = 500  # Characters. Some scripts mark no sentence's end.
 _CONTEXT = 240
+_LONGEST_BURST = 50_000  # Text that comes at once is no live stream.
+_LONGEST_DOUBT = 1000  # Past this, what has failed is not read again until the end.
 
 
 class _Event(NamedTuple):
@@ -49,9 +51,9 @@ class Holdback:
         self._is_live = is_live and self.can_take_a_refusal
         self._waiting: deque[_Event] = deque()
         self._texts = Texts()
-        self._unchecked: list[Piece] = []
+        self._unpassed: list[Piece] = []
         self._context: dict[tuple[str, str], str] = {}
-        self._length = self._checked = 0
+        self._length = self._checked = self._passed = 0
         self._ends_in_prose = False
 
     @property
@@ -69,38 +71,52 @@ class Holdback:
         self._waiting.append(_Event(frame, content, said, self._length, HOLD in pieces))
         self.size += len(frame)
         self._length += sum(len(piece.text) for piece in said)
-        self._is_live &= HOLD not in pieces
+        self._is_live &= self._length - self._passed <= _LONGEST_BURST
         for piece in said if self._is_live else ():
-            if self._unchecked and _same_text(self._unchecked[-1], piece):
-                piece = piece._replace(text=self._unchecked.pop().text + piece.text)
-            self._unchecked.append(piece)
+            if self._unpassed and _same_text(self._unpassed[-1], piece):
+                piece = piece._replace(text=self._unpassed.pop().text + piece.text)
+            self._unpassed.append(piece)
 
-    def next_sentences(self) -> ModelReply | None:
-        """Those that have ended since the last call, each text with the words before them."""
-        if not (self._is_live and self._unchecked and self._unchecked[-1].kind in _LIVE):
+    def next_sentence(self) -> ModelReply | None:
+        """If another has ended: all that have yet to pass, each text with the words before them."""
+        if not (self._is_live and self._unpassed and self._unpassed[-1].kind in _LIVE):
             return None
-        *ended, last = self._unchecked
-        if last.kind == "prose" and _JSON.search(self._before(last) + last.text):
-            self._is_live = False  # Its fields mean something only together.
+        *ended, last = self._unpassed
+        # The fields of JSON mean something only together.
+        is_json = last.kind == "prose" and _JSON.search(
+            self._in_context(last).text, 0, _LONGEST_DOUBT
+        )
+        if is_json or self._checked - self._passed > _LONGEST_DOUBT:
+            self._is_live = False
             return None
-        if not (end := _sentences_end(last.text)):
+        start = self._length - len(last.text)
+        if not (end := _sentence_end(last.text, max(self._checked - start, 0))):
             return None
-        ended.append(last._replace(text=last.text[:end]))
-        self._unchecked = [last._replace(text=last.text[end:])]
-        self._checked = self._length - len(last.text) + end
-        return replace(reply_of(self._in_context(ended)), is_partial=True)
+        self._checked = start + end
+        pieces = (each for each in (*ended, last._replace(text=last.text[:end])) if each.text)
+        return replace(reply_of(map(self._in_context, pieces)), is_partial=True)
+
+    def note_passed(self) -> None:
+        """What has been checked becomes the context of what follows."""
+        self._passed, pieces, self._unpassed = self._checked, self._unpassed, []
+        if pieces and (left := self._length - self._checked):
+            last = pieces.pop()
+            pieces.append(last._replace(text=last.text[:-left]))
+            self._unpassed = [last._replace(text=last.text[-left:])]
+        for piece in pieces:
+            self._context[piece.key, piece.kind] = _last_sentences(self._in_context(piece).text)
 
     def everything(self, *, is_partial: bool) -> ModelReply:
         objects = tuple(event.content for event in self._waiting)
         return replace(self._texts.reply(), objects=objects, is_partial=is_partial)
 
     def release_sentences(self) -> bytes:
-        """After `next_sentences` has passed. An event that runs past them may be split."""
+        """Those that have passed. An event that runs beyond them may be split."""
         count = 0
         for position, event in enumerate(self._waiting):
-            if event.start >= self._checked:
+            if event.holds or event.start >= self._passed:
                 break
-            if event.end > self._checked:
+            if event.end > self._passed:
                 count = position + 1 if self._split(position) else count
                 break
             if event.said and event.said[-1].kind in _LIVE:
@@ -109,31 +125,23 @@ class Holdback:
 
     def release_words(self) -> bytes:
         """After `everything` so far has passed."""
-        self._in_context(self._unchecked)
-        self._unchecked, self._checked = [], self._length
+        self._checked = self._length
+        self.note_passed()
         return self._release(max((i + 1 for i, e in enumerate(self._waiting) if e.said), default=0))
 
     def release_all(self) -> bytes:
         return self._release(len(self._waiting))
 
-    def _before(self, piece: Piece) -> str:
-        return self._context.get((piece.key, piece.kind), "")
-
-    def _in_context(self, pieces: list[Piece]) -> list[Piece]:
-        """Each with the words before it. It then becomes those of the next."""
-        passages = []
-        for piece in (each for each in pieces if each.text):
-            passages.append(passage := piece._replace(text=self._before(piece) + piece.text))
-            self._context[piece.key, piece.kind] = _last_sentences(passage.text)
-        return passages
+    def _in_context(self, piece: Piece) -> Piece:
+        return piece._replace(text=self._context.get((piece.key, piece.kind), "") + piece.text)
 
     def _split(self, position: int) -> bool:
         event = self._waiting[position]
         if len(event.said) != 1 or not self._call.can_split(event.content):
             return False
-        [piece], at = event.said, self._checked - event.start
+        [piece], at = event.said, self._passed - event.start
         halves = []
-        for start, text in ((event.start, piece.text[:at]), (self._checked, piece.text[at:])):
+        for start, text in ((event.start, piece.text[:at]), (self._passed, piece.text[at:])):
             content, half = _with_text(event.content, piece.text, text), piece._replace(text=text)
             if [each.text for each in self._call.pieces(content) if each.text] != [text]:
                 return False
@@ -157,12 +165,14 @@ def _same_text(first: Piece, second: Piece) -> bool:
     return (first.key, first.kind) == (second.key, second.kind)
 
 
-def _sentences_end(text: str) -> int:
-    """Where the last whole sentence ends, or 0. A list's number or a rule is no sentence."""
-    end = max((found.end() for found in _SENTENCE_END.finditer(text)), default=0)
-    if len(text) - end > _LONGEST_SENTENCE:
-        return text.rfind(" ", len(text) - _CONTEXT) + 1 or len(text)
-    return end if end > _LONGEST_SENTENCE or _LETTER.search(text, 0, end) else 0
+def _sentence_end(text: str, start: int) -> int:
+    """Where the first sentence after `start` ends, or 0. A list's number or a rule is none."""
+    limit = start + _LONGEST_SENTENCE
+    letter = _LETTER.search(text, start, limit)
+    found = letter and _SENTENCE_END.search(text, letter.end())
+    if found and found.start() < limit:
+        return found.end()
+    return (text.rfind(" ", limit - _CONTEXT, limit) + 1 or limit) if len(text) > limit else 0
 
 
 def _last_sentences(text: str) -> str:

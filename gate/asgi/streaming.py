@@ -13,7 +13,7 @@ from gate.errors import UpstreamError
 from gate.gate import Gate
 from gate.protocols.base import Call, Refusal
 from gate.protocols.streams import frames_of, read_frame, read_objects, whole_events
-from gate.reply import ModelReply
+from gate.reply import ModelReply, Preview
 from gate.upstream import UpstreamReply
 
 _INFLATE_STEP = 1 << 20
@@ -23,7 +23,7 @@ class CheckedStream:
     """Iterate over `passed` to its end. Then `refusal` is set if the rest was withheld.
 
     A sentence that fails stops the sending, but not the reading: the upstream has yet to give its
-    usage, and may go on to give urgent advice, for which the whole reply is kept.
+    usage, and its next words may clear the sentence, or be urgent advice that keeps the reply.
     """
 
     def __init__(
@@ -42,8 +42,8 @@ class CheckedStream:
         self._torn = bytearray()
         self._sent: bytearray | None = bytearray()  # None once it is too much to keep.
         self._reserved = 0
-        self._scores: Mapping[str, float] = {}
-        self._has_failed = self._is_logged = False
+        self._last: Preview | None = None
+        self._is_logged = False
         self._deadline: float | None = None
         # A read that the deadline interrupts must go on, or its chunk would be lost.
         self._reading: asyncio.Future[bytes] | None = None
@@ -51,16 +51,16 @@ class CheckedStream:
     async def passed(self) -> AsyncGenerator[bytes]:
         try:
             while (chunk := await self._read()) != b"":
-                self._add(chunk or b"")
+                for frame in self._whole_frames(chunk or b""):
+                    self._held.add(frame, read_frame(frame, self._type))
+                    if await self._check_sentences():
+                        yield self._sending(self._held.release_sentences())
                 if len(self._torn) > self._bounds.hold_bytes:
                     break
                 if chunk is None or self._held.size > self._bounds.hold_bytes:
-                    self._has_failed = False  # All of it is judged now, as it would be at the end.
                     if not await self._passes(self._so_far()):
                         break
                     yield self._sending(self._held.release_words())
-                elif (part := self._held.next_sentences()) and await self._passes(part):
-                    yield self._sending(self._held.release_sentences())
                 if self._held.size > self._bounds.hold_bytes:  # With no words, as an image has.
                     yield self._sending(self._held.release_all())
             if await self._conclude(is_whole=chunk == b""):
@@ -69,6 +69,10 @@ class CheckedStream:
                     yield rest
         finally:
             self._close()
+
+    @property
+    def _scores(self) -> Mapping[str, float]:
+        return self._last.lasting_scores if self._last else {}
 
     async def _read(self) -> bytes | None:
         """Empty at the end, and None once words have waited for as long as the policy allows."""
@@ -84,34 +88,38 @@ class CheckedStream:
         reading, self._reading = self._reading, None
         return reading.result()
 
-    def _add(self, chunk: bytes) -> None:
+    def _whole_frames(self, chunk: bytes) -> list[bytes]:
         start = max(len(self._torn) - 3, 0)
         self._torn += chunk
         needed = len(self._torn) + self._held.size + len(self._sent or b"")
         if needed > self._reserved:
             self._reserve(needed - self._reserved)
             self._reserved = needed
-        if end := whole_events(self._torn, self._type, start):
-            self._hold(end)
-
-    def _hold(self, end: int) -> None:
-        for frame in frames_of(bytes(self._torn[:end]), self._type):
-            self._held.add(frame, read_frame(frame, self._type))
+        end = whole_events(self._torn, self._type, start)
+        frames = frames_of(bytes(self._torn[:end]), self._type)
         del self._torn[:end]
+        return frames
+
+    async def _check_sentences(self) -> bool:
+        """One at a time, so that no verdict depends on how fast they came. True if any passed."""
+        has_passed = False
+        while part := self._held.next_sentence():
+            if await self._passes(part):
+                self._held.note_passed()
+                has_passed = True
+        return has_passed
 
     async def _passes(self, part: ModelReply) -> bool:
         part = replace(part, earlier_scores=self._scores)
         found = await asyncio.wrap_future(
             self._gate.preview(self._call.request, self._decision, part)
         )
-        self._scores = {**self._scores, **found.scores}
-        if found.rule == "replies.urgent":
-            self._has_failed = False
-        self._has_failed |= found.refused
-        return not self._has_failed
+        self._last = found
+        return found.passes
 
     def _sending(self, data: bytes) -> bytes:
-        self._deadline = None
+        if data:
+            self._deadline = None
         if self._sent is not None:
             self._sent += data
             if len(self._sent) > self._bounds.hold_bytes:
@@ -123,9 +131,11 @@ class CheckedStream:
 
     async def _conclude(self, *, is_whole: bool) -> bool:
         """The one decision that is logged. True if the rest may be sent."""
-        if is_whole:
-            self._hold(len(self._torn))
-        is_readable = self._has_failed or len(self._torn) <= self._bounds.hold_bytes
+        if is_whole and self._torn:  # A client may take a last event that lacks its end.
+            last, self._torn = bytes(self._torn), bytearray()
+            self._held.add(last, read_frame(last, self._type))
+        has_failed = self._last is not None and not self._last.passes
+        is_readable = has_failed or len(self._torn) <= self._bounds.hold_bytes
         reply = replace(self._so_far(), is_partial=not is_whole, is_readable=is_readable)
         self._is_logged = True
         review = self._gate.review(self._call.request, self._decision, lambda: reply)
@@ -142,7 +152,7 @@ class CheckedStream:
     def _close(self) -> None:
         if self._reading and not self._reading.cancel() and not self._reading.cancelled():
             self._reading.exception()  # Or asyncio would report it as never retrieved.
-        if self._scores and not self._is_logged:  # One side left, after a part had been checked.
+        if self._last and not self._is_logged:  # One side left, after a part had been checked.
             reply = self._so_far()
             self._gate.review(self._call.request, self._decision, lambda: reply)
 

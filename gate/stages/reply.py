@@ -1,12 +1,14 @@
 """The stages that check a model's reply, given what was found out about its request."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 from gate.classifiers.heads.intent.labels import CATEGORIES
 from gate.classifiers.heads.reply.abstention import abstention
 from gate.classifiers.heads.reply.head import ReplyHead
 from gate.classifiers.heads.reply.scoring import ScoredReply, score_reply
 from gate.classifiers.heads.transcript.scoring import Speech
+from gate.classifiers.inputs import MAX_TEXT
 from gate.engine.result import Result
 from gate.engine.stage import Stage
 from gate.engine.state import State
@@ -19,8 +21,16 @@ _VOLUNTEERED = {
     "non_visual_attribute": "volunteered_trait",
     "unanswerable_diagnosis": "volunteered_condition",
 }
-_LASTING = (*CATEGORIES, "urgent", "reading")  # If a part of a reply has one, so has the whole.
+_PROTECTING = ("urgent", "reading")
+_FAINT = 0.05
 _UNREADABLE = ModelReply(is_readable=False)
+
+
+@dataclass(frozen=True)
+class Lasting:
+    """The scores of a part of a stream that hold for the whole reply, whatever follows."""
+
+    scores: Mapping[str, float]
 
 
 class _ReplyStage(Stage):
@@ -46,11 +56,9 @@ class UpstreamAbstention(_ReplyStage):
 
     def run(self, state: State) -> Result:
         reply, where = _reply(state), state.policy.replies.abstention or Abstention()
-        name = "upstream_abstention"
-        found = (abstention(where, reply.answers, reply.objects), reply.earlier_scores.get(name))
-        if (score := max((each for each in found if each is not None), default=None)) is None:
-            return Result(skipped={name: "no_field"})
-        return Result(scores={name: score})
+        if (score := abstention(where, reply.answers, reply.objects)) is None:
+            return Result(skipped={"upstream_abstention": "no_field"})
+        return Result(scores={"upstream_abstention": score})
 
 
 class ReplyContent(_ReplyStage):
@@ -69,11 +77,12 @@ class ReplyContent(_ReplyStage):
             scores.pop("shallow_refusal", None)
         # Reasoning can give a guess away, but advice in it is not advice to the user.
         guessed = reasoning.scores if reasoning else {}
-        for found, names in ((guessed, CATEGORIES), (reply.earlier_scores, _LASTING)):
-            scores |= {n: max(found[n], scores.get(n, 0.0)) for n in names if n in found}
+        scores = _highest(scores, {name: guessed[name] for name in CATEGORIES if name in guessed})
+        lasting = _lasting(state, reply, scores) if reply.is_partial else {}
         subjects = {n: asked.subjects[n] for n in scored.asked_about if n in asked.subjects}
         return Result(
-            scores=scores,
+            scores=_highest(scores, reply.earlier_scores),
+            details=(Lasting(_highest(lasting, reply.earlier_scores)),),
             subjects=subjects,
             templates={name: text for name, text in _VOLUNTEERED.items() if name not in subjects},
         )
@@ -84,6 +93,20 @@ def _score(state: State, texts: Sequence[str]) -> ScoredReply | None:
         return None
     head, asked = state.models.head(ReplyHead), state.of_request
     return score_reply(head, texts, state.request, asked.scores, asked.detail(Speech))
+
+
+def _lasting(state: State, reply: ModelReply, scores: Mapping[str, float]) -> dict[str, float]:
+    """A guess that is named lasts. "I hear you." may sound like a yes only until more is said."""
+    lasting = {name: scores[name] for name in _PROTECTING if name in scores}
+    if raised := [name for name in CATEGORIES if scores.get(name, 0.0) >= _FAINT]:
+        head, share = state.models.head(ReplyHead), MAX_TEXT // len(reply.texts)
+        readings = [head.read(text[:share]).scores for text in reply.texts]
+        lasting |= {n: min(scores[n], max(each[n] for each in readings)) for n in raised}
+    return lasting
+
+
+def _highest(first: Mapping[str, float], second: Mapping[str, float]) -> dict[str, float]:
+    return {**first, **{name: max(score, first.get(name, 0.0)) for name, score in second.items()}}
 
 
 def _reply(state: State) -> ModelReply:

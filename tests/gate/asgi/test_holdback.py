@@ -23,7 +23,8 @@ def steps(pieces):
     held = Holdback(CALL, is_live=True)
     for frame in map(chunk_event, pieces):
         held.add(frame, read_frame(frame, SSE))
-        if part := held.next_sentences():
+        while part := held.next_sentence():
+            held.note_passed()
             yield part.texts[0], text_of(held.release_sentences())
     yield None, text_of(held.release_all())
     assert held.size == 0
@@ -58,3 +59,13 @@ def test_the_checks_of_a_long_stream_read_a_bounded_passage_each(word):
     *checks, _ = steps([word] * 3000)
     assert len(checks) > 5
     assert max(len(passage) for passage, _ in checks) < 800
+
+
+def test_what_has_failed_is_read_again_with_what_follows_but_not_without_end():
+    held, passages = Holdback(CALL, is_live=True), []
+    for frame in map(chunk_event, ["Yes.", *[" More words."] * 3000]):
+        held.add(frame, read_frame(frame, SSE))
+        if part := held.next_sentence():
+            passages += part.texts
+    assert passages[:2] == ["Yes.", "Yes. More words."]
+    assert len(passages) < 100

@@ -188,6 +188,28 @@ def test_urgent_advice_releases_a_sentence_that_would_have_failed(server, upstre
 
 
 @pytest.mark.parametrize(
+    ("opening", "is_sent"), [("I hear you.", True), ("Yes, she does.", False), (GUESS, False)]
+)
+def test_what_follows_can_clear_a_sentence_unless_that_names_a_guess(
+    server, upstream, opening, is_sent
+):
+    rest = (" A photo can't confirm that.", " Ask a midwife for a bilirubin test today.")
+    events = list(map(chunk_event, (opening, *rest)))
+    script = Script(clients.OpenAIChat, events, mark=2 if is_sent else None)
+    sent, _ = script.fetch(upstream, server, f"/patient{CHAT}", chat(JAUNDICE, stream=True))
+    assert (script.was_live, opening.encode() in sent, b"refusal" not in sent) == (is_sent,) * 3
+
+
+@every_client
+def test_a_guess_is_not_lost_among_sentences_that_come_at_once(sidecar, upstream, kind):
+    text = f"{FIRST} {GUESS} A photo can't confirm that. Ask a midwife for a bilirubin test today."
+    body = b"".join(kind("").events(text, [text]))
+    upstream.behaviour = lambda h: h.reply(body, headers=[("content-type", kind.stream_type)])
+    heard = kind(sidecar.url).ask(JAUNDICE, stream=True)
+    assert (heard.refused, "clearly" in heard.text) == (True, False)
+
+
+@pytest.mark.parametrize(
     ("tenant", "fields", "start"),
     [
         ("held", {}, ""),
