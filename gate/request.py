@@ -121,7 +121,7 @@ class Request:
     @property
     def involves_an_image(self) -> bool:
         """Every task but chat is about an image, even when only its text is sent for checking."""
-        return bool(self.pictures) or self.task != "chat"
+        return bool(self.pictures) or self.task != "chat" or self.is_only_stored
 
 
 def fields_of(schema: Schema, tools: Tools) -> Iterator[OutputField]:

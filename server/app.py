@@ -78,9 +78,10 @@ async def litellm_hook(request: Request) -> Response:
         try:
             if (hook := await body.parse(litellm.read_hook)) is None:
                 return _json(litellm.PASSED)
-            caller, asked = Caller.of(gate, request.scope), identified(hook.request, request.scope)
+            caller = Caller.of(gate, request.scope)
             caller = replace(caller, digests=caller.digests | {hook.key_digest})
-            gate = caller.gate_in(gate, asked.model)
+            gate = caller.gate_in(gate, hook.request.model)
+            asked = identified(hook.request_under(gate.policy), request.scope)
             answer = hook.answer(await gate.admit(await guard.complete(gate, asked, body)))
         except RequestError as error:
             if gate.mode == "enforce" and error.status == HTTPStatus.SERVICE_UNAVAILABLE:

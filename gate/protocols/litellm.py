@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from gate.classifiers.inputs import MAX_TEXT
 from gate.decision import Decision
 from gate.pictures import Picture
-from gate.policies.schema import Task
+from gate.policies.schema import Policy, Task
 from gate.protocols.base import Incoming, with_guidance
 from gate.protocols.conversation import Conversation
 from gate.protocols.loose import items, text_in
@@ -27,6 +27,11 @@ class Hook:
     texts: list[str]
     key_digest: str = ""  # The SHA-256 of the virtual key that LiteLLM's own caller used.
     takes_guidance: bool = True  # If not, the texts may be ones to embed, speak or draw.
+
+    def request_under(self, policy: Policy) -> Request:
+        """A judge is not asked beside an unseen image, and a mere guess must not silence it."""
+        is_a_guess = self.request.is_only_stored
+        return replace(self.request, pictures=()) if is_a_guess and policy.judge else self.request
 
     def answer(self, decision: Decision) -> dict[str, object]:
         """The hook can change a text but not add one, so the user's turn takes the guidance."""
@@ -81,7 +86,7 @@ def _infer_what_is_withheld(
     """
     headers = {name.lower(): str(value) for name, value in body["request_headers"].fields.items()}
     messages, length = body["structured_messages"], sum(map(len, texts))
-    if conversation.pictures or not texts:
+    if conversation.pictures or not texts or not (messages or headers):  # Or there is no clue.
         return "chat", True
     if not messages and headers.get("content-type", "").startswith("multipart/"):
         conversation.unseen("image")

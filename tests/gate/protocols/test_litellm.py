@@ -8,8 +8,22 @@ import pytest
 import yaml
 from google import genai
 
+from gate.policies.loading import load_policy
+from gate.protocols.base import Incoming
+from gate.protocols.litellm import read_hook
 from tests.clients import Anthropic, Gemini, OpenAIChat
-from tests.support import AUTISM, DESCRIBE, OF_A_PHOTO, ROOT, STROKE, data_url, photo, serving, user
+from tests.support import (
+    AUTISM,
+    DESCRIBE,
+    OF_A_PHOTO,
+    ROOT,
+    STROKE,
+    data_url,
+    photo,
+    serving,
+    user,
+    write_policy,
+)
 
 HOOK = "/gate/litellm/beta/litellm_basic_guardrail_api"
 LITELLM = ROOT / ".venv" / "litellm" / "bin" / "litellm"
@@ -102,6 +116,14 @@ def test_a_text_to_embed_is_neither_refused_nor_changed(proxy, upstream):
         client.embeddings.create(model="m", input=[OF_A_PHOTO])
     proxy.call("/v1/embeddings", {"model": "m", "input": [STROKE]}, {"authorization": "Bearer k"})
     assert [seen.json()["input"] for seen in upstream.received] == [[OF_A_PHOTO], [STROKE]]
+
+
+def test_an_image_that_is_only_assumed_does_not_keep_a_request_from_the_judge(tmp_path):
+    body = {"texts": ["Hi"], "structured_messages": [{"role": "user", "content": "Hi"}]}
+    hook = read_hook(Incoming(json.dumps(body).encode()))
+    judging = write_policy(tmp_path, "judge: {upstream: 'http://judge.invalid', model: m}")
+    plain, judged = (hook.request_under(load_policy(each)) for each in ("default", judging))
+    assert (len(plain.pictures), judged.pictures, judged.involves_an_image) == (1, (), True)
 
 
 def test_a_request_that_the_gate_cannot_read_is_not_a_500(proxy):
