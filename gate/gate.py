@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeVar
 
 from gate.classifiers.encoders.store import Store
 from gate.classifiers.errors import ModelFileError
@@ -37,14 +37,17 @@ from gate.policies.errors import InvalidPolicyError, suggest
 from gate.policies.loading import check_keys, load_policy, load_tenants
 from gate.policies.schema import Policy, Task
 from gate.policies.tenants import Mode as Mode
-from gate.reply import ModelReply
+from gate.reply import ModelReply, Preview
 from gate.request import Images, Request, Schema, Tools
 from gate.stages import STAGES
 from gate.stages.absence import Absence
 from gate.stages.intent import Intent
+from gate.stages.reply import Lasting
 from gate.tenants import Tenants
 
 logger = logging.getLogger("gate")
+
+T = TypeVar("T")
 
 
 class Gate:
@@ -215,9 +218,16 @@ class Gate:
         self, request: Request, decision: Decision, read: Callable[[], ModelReply]
     ) -> Future[Decision]:
         """Decide on the reply to a forwarded request. `read` parses it, off the caller's thread."""
-        content = verdict.needs_reply_check(self.policy, decision.action, decision.rule)
-        state = self._to_review(request, Review(decision, read, content))
-        return self._engine.pools["reply"].submit(partial(self._engine.run, state, self._conclude))
+        return self._review(request, decision, read, self._conclude)
+
+    def preview(self, request: Request, decision: Decision, part: ModelReply) -> Future[Preview]:
+        """`review` for a part of a stream. Neither the log nor any listener hears of it."""
+
+        def finish(state: State) -> Preview:
+            lasting = state.of_reply.detail(Lasting) or Lasting(part.earlier_scores)
+            return Preview(state.verdict().action != "refuse", lasting.scores)
+
+        return self._review(request, decision, lambda: part, finish)
 
     def note_reply_ids(self, decision: Decision, ids: Sequence[str]) -> None:
         """Log the ids that the upstream gave its reply, so that they too find the decision."""
@@ -320,6 +330,17 @@ class Gate:
             picture.require_content()
         looking: Looking = "always" if self.mode == "shadow" else "unless_refused"
         return self._state(replace(request, task="locate"), looking)
+
+    def _review(
+        self,
+        request: Request,
+        decision: Decision,
+        read: Callable[[], ModelReply],
+        finish: Callable[[State], T],
+    ) -> Future[T]:
+        content = verdict.needs_reply_check(self.policy, decision.action, decision.rule)
+        state = self._to_review(request, Review(decision, read, content))
+        return self._engine.pools["reply"].submit(partial(self._engine.run, state, finish))
 
     def _to_review(self, request: Request, review: Review) -> State:
         hits = verdict.carried_to_reply(self.policy, review.decision.scores, review.decision.rule)

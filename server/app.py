@@ -16,7 +16,7 @@ from starlette.requests import ClientDisconnect
 from gate import Gate, RequestError, __version__
 from gate import Request as GateRequest
 from gate.asgi.callers import Caller, identified
-from gate.asgi.guard import ERROR_HEADERS
+from gate.asgi.relay import ERROR_HEADERS
 from gate.classifiers.arrays import use_one_blas_thread
 from gate.classifiers.runtime.priority import enable_low_priority
 from gate.protocols import json_body, litellm
@@ -78,9 +78,10 @@ async def litellm_hook(request: Request) -> Response:
         try:
             if (hook := await body.parse(litellm.read_hook)) is None:
                 return _json(litellm.PASSED)
-            caller, asked = Caller.of(gate, request.scope), identified(hook.request, request.scope)
+            caller = Caller.of(gate, request.scope)
             caller = replace(caller, digests=caller.digests | {hook.key_digest})
-            gate = caller.gate_in(gate, asked.model)
+            gate = caller.gate_in(gate, hook.request.model)
+            asked = identified(hook.request_under(gate.policy), request.scope)
             answer = hook.answer(await gate.admit(await guard.complete(gate, asked, body)))
         except RequestError as error:
             if gate.mode == "enforce" and error.status == HTTPStatus.SERVICE_UNAVAILABLE:
@@ -162,7 +163,7 @@ def create_app(settings: Settings) -> FastAPI:
         app.add_middleware(
             CORSMiddleware,
             allow_origins=[origin.rstrip("/") for origin in settings.allow_origin],
-            allow_methods=("GET", "POST"),
+            allow_methods=("GET", "POST", "PATCH", "DELETE"),
             allow_headers=("*",),
             expose_headers=("*",),
         )
