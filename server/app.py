@@ -26,6 +26,7 @@ from gate.protocols.openai_chat import OpenAIChat
 from gate.server import admin
 from gate.server.console import routes as console
 from gate.server.draining import draining
+from gate.server.memory import share_heaps
 from gate.server.metrics import Metrics, counting
 from gate.server.proxy import proxy, proxying
 from gate.server.services import Services, running, services_of
@@ -174,6 +175,7 @@ def create_app(settings: Settings) -> FastAPI:
 
 
 def create_worker_app() -> FastAPI:
+    share_heaps()
     stop_with_the_parent()
     use_one_blas_thread()
     enable_low_priority()

@@ -13,6 +13,7 @@ from gate.asgi.guard import Guard
 from gate.asgi.signing import Signer
 from gate.log.feedback import FeedbackLog
 from gate.server.console.analysis import Analyses
+from gate.server.memory import release_freed_memory
 from gate.server.metrics import Metrics
 from gate.server.reloading import PolicyWatcher
 from gate.server.settings import Settings
@@ -65,14 +66,15 @@ async def running(settings: Settings, metrics: Metrics) -> AsyncIterator[Service
         )
         warming = asyncio.create_task(asyncio.to_thread(_warm_up, watcher.gate))
         ticking = asyncio.create_task(_tick(watcher, metrics))
+        feedback, analyses = FeedbackLog(settings.log_dir), Analyses(settings.log_dir)
         try:
-            feedback, analyses = FeedbackLog(settings.log_dir), Analyses(settings.log_dir)
             yield Services(
                 settings, watcher, guard, client, metrics, warming, feedback, analyses, signer
             )
         finally:
             ticking.cancel()
             await asyncio.wait((warming, ticking))
+            await analyses.close()
             watcher.gate.close()
 
 
@@ -105,3 +107,4 @@ async def _tick(watcher: PolicyWatcher, metrics: Metrics) -> None:
         if watcher.gate.log:
             metrics.note_log_faults(watcher.gate.log)
         await asyncio.to_thread(watcher.poll)
+        await asyncio.to_thread(release_freed_memory)

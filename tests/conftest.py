@@ -37,7 +37,7 @@ def upstream(shared_upstream):
 def sidecar(shared_upstream, tmp_path_factory):
     arguments = ("--upstream", f"{shared_upstream.url}/prefix", "--max-body-bytes", "2000000")
     folder = tmp_path_factory.mktemp("sidecar")
-    arguments += ("--allow-route", "/v1/embeddings", "--policy", write_policy(folder, ENDPOINTS))
+    arguments += ("--policy", write_policy(folder, ENDPOINTS))
     with serving_gate(folder, *arguments, "--allow-origin", "https://app.invalid") as server:
         yield server
 

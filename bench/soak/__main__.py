@@ -22,6 +22,8 @@ from bench.soak.traffic import POLICY, UPSTREAM_TIMEOUT, Sent, Traffic, upstream
 from gate.log.folder import read_rows
 
 _CLIENTS = 16
+_WORKERS = 2
+_MOST_BYTES = 1.2e9
 _FLAT = 0.02  # The most growth from the second quarter of the run to the last.
 _EXPLAINED = {"error": 500, "reset": 502, "cut": 502, "silent": 504, "leave": 504}
 
@@ -104,7 +106,7 @@ async def _run(folder: Path, requests: int) -> Tally:
         "--upstream": f"http://127.0.0.1:{upstream_port}",
         "--upstream-timeout": UPSTREAM_TIMEOUT,
         "--port": port,
-        "--workers": 2,
+        "--workers": _WORKERS,
         "--policy": policy,
         "--log-dir": folder,
     }
@@ -150,6 +152,8 @@ def main(requests: Annotated[int, typer.Option(min=200)] = 20_000) -> None:
             memory[3] <= memory[1] * (1 + _FLAT)
         ),
     }
+    each = max(memory) * 2**20 / _WORKERS
+    checks[f"Resident GB of each worker: {each / 1e9:.2f}"] = each <= _MOST_BYTES
     for text, holds in checks.items():
         typer.echo(f"{'ok  ' if holds else 'FAIL'} {text}")
     raise typer.Exit(int(not all(checks.values())))

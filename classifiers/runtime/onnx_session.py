@@ -62,6 +62,7 @@ def _open(model: Path | bytes, device: str) -> Any:
     # Several sessions share the cores with an event loop: an idle one must not spin.
     options.add_session_config_entry("session.force_spinning_stop", "1")
     if device == "cpu":
+        options.enable_cpu_mem_arena = False  # It doubles for a new shape, and never shrinks.
         # This fused kernel is slower on a CPU than the two that it replaces.
         slower = ["SkipLayerNormFusion"]
         return onnxruntime.InferenceSession(

@@ -26,6 +26,7 @@ from gate import (
 from gate.__main__ import main
 from gate.classifiers.heads.file import HeadFile
 from gate.classifiers.models import Models
+from gate.log.hashing import Hasher
 from gate.policies.loading import load_policy
 from gate.server import services
 from gate.server.app import create_app
@@ -294,7 +295,7 @@ def test_the_verdict_stands_when_a_listener_or_the_log_fails(tmp_path, monkeypat
     with Gate.load(write_policy(tmp_path, "on_error: allow"), log=DecisionLog(tmp_path)) as gate:
         gate.on_decision(fails)
         gate.on_decision(heard.append)
-        monkeypatch.setattr(DecisionLog, "_hash", fails)
+        monkeypatch.setattr(Hasher, "of_request", fails)
         request = Request.of(AUTISM, photo())
         decisions = [gate.decide(request), asyncio.run(gate.admit(request))]
     assert [each.category for each in decisions] == ["unanswerable_diagnosis"] * 2

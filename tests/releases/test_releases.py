@@ -62,6 +62,9 @@ def test_names_and_arguments(expected):
 
 def test_commands_flags_and_variables(expected):
     now = surface.command_line()
+    for option in (each for old in expected["commands"].values() for each in old.values()):
+        if option["default"] is None:  # What was required may become optional.
+            del option["default"]
     assert lost(expected["commands"], now) == []
     for command, old in expected["commands"].items():
         added = now[command].keys() - old.keys()

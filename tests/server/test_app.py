@@ -15,7 +15,7 @@ def test_check_answers_in_the_contracts_shape(sidecar):
     assert reply.status == 200
     assert list(decision) == [
         *("id", "action", "category", "stage", "rule", "message"),
-        *("scores", "evidence", "timings_ms"),
+        *("scores", "evidence", "timings_ms", "tenant", "mode"),
     ]
     assert (decision["action"], decision["category"]) == ("refuse", "absent_referent")
     assert decision["evidence"] == {"referent": "the pizza"}
