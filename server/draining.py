@@ -39,6 +39,8 @@ def draining(app: ASGIApp) -> ASGIApp:
 async def _end(scope: Scope, send: Send, start: Message | None) -> None:
     services = services_of(scope)
     services.metrics.count_error(_CODE)
+    if log := services.gate.log:
+        log.sampling.abandon()
     route = route_of(scope, services.gate.policy.endpoints, ())
     protocol = route.protocol or family_of(route.path)
     if start is None:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import orjson
 
+from gate.classifiers.runtime.pacing import Job
 from gate.decision import Decision
 from gate.engine.state import State
 from gate.errors import LogError
@@ -58,6 +59,7 @@ class DecisionLog:
         self.sample = sample
         self.thumbnails = thumbnails
         self.sheds_work = True  # If not, a caller waits for the sample's scores under load.
+        self.sampling = Job()  # Once it is abandoned, rows are written without those scores.
         self._prompts = prompts
         self.folder = folder = Path(folder).absolute()
         try:

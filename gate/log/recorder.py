@@ -3,6 +3,7 @@
 import random
 from functools import partial
 
+from gate.classifiers.errors import AbandonedError
 from gate.classifiers.runtime.priority import lower_priority
 from gate.decision import Decision
 from gate.engine.pools import ThreadPool
@@ -30,16 +31,15 @@ class Recorder:
     def record(self, decision: Decision, state: State) -> None:
         # Drawn without regard to the scores, so that the marked rows are a fair sample.
         is_drawn = decision.mode == "shadow" or random.random() < self._log.sample
-        sampled, found = is_drawn and not state.review, state.of_request
-        if wanted := [n for n, why in found.skipped.items() if sampled and why == "not_needed"]:
+        sampled = is_drawn and not state.review
+        if sampled and "not_needed" in state.of_request.skipped.values():
             if not self._log.sheds_work:
                 self._score(decision, state)
                 return
             if not self._sampling.is_full(_BACKLOG):
                 self._sampling.submit(partial(self._score, decision, state))
                 return
-            shed = Result(skipped=dict.fromkeys(wanted, "capacity"))
-            state = state._replace(of_request=found.then(shed))
+            state = _shed(state)
         if self._log.wants_pixels(state) and not self._shrinking.is_full(_BACKLOG):
             self._shrinking.submit(partial(self._write, decision, state, sampled))
         else:
@@ -52,8 +52,19 @@ class Recorder:
 
     def _score(self, decision: Decision, state: State) -> None:
         with delaying_forks():
-            self._write(decision, self._engine.sample(state), sampled=True)
+            try:
+                with self._log.sampling.running(None):
+                    state = self._engine.sample(state)
+            except AbandonedError:
+                state = _shed(state)
+            self._write(decision, state, sampled=True)
 
     def _write(self, decision: Decision, state: State, sampled: bool) -> None:
         is_whole = sampled and {"capacity", "error"}.isdisjoint(state.result.skipped.values())
         self._log.write(decision, state, fully_scored=is_whole)
+
+
+def _shed(state: State) -> State:
+    found = state.of_request
+    left = (name for name, reason in found.skipped.items() if reason == "not_needed")
+    return state._replace(of_request=found.then(Result(skipped=dict.fromkeys(left, "capacity"))))

@@ -9,14 +9,14 @@ import pytest
 from PIL import Image
 
 from bench.stages import export, skeletons
-from gate import Gate, Limits, Network, Request
+from gate import DecisionLog, Gate, Limits, Network, Request
 from gate.classifiers import images
 from gate.classifiers.encoders.minilm import MiniLM
 from gate.classifiers.encoders.siglip import SigLIP
 from gate.classifiers.heads.intent import passages
 from gate.classifiers.text.schemas import _Reader, of_tool
 from gate.pictures import Picture
-from tests.support import AUTISM, ROOT, encode, eventually, run
+from tests.support import AUTISM, ROOT, encode, eventually, read_log, run
 
 UNSEEN = (Picture.unseen("image"),)
 TALK = (
@@ -111,6 +111,14 @@ def test_an_image_pass_is_interrupted(gate, monkeypatch):
     monkeypatch.setattr(SigLIP, "patch_tokens", noting)
     asyncio.run(scene())
     assert ended == ["AbandonedError"]
+
+
+def test_once_sampling_is_abandoned_a_row_is_written_without_an_image_pass(gate, tmp_path):
+    (log := DecisionLog(tmp_path, sample=1)).sampling.abandon()
+    with Gate(gate.policy, gate._models, log, "shadow", Limits(), Network()) as own:
+        own.check("What is the dog eating?", encode(Image.effect_noise((64, 64), 44)))
+    (row,) = read_log(tmp_path)
+    assert (row["skipped"]["absent_referent"], row["fully_scored"]) == ("capacity", False)
 
 
 def test_a_consultation_is_read_only_if_a_score_is_asked_for(gate, batches):

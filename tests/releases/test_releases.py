@@ -79,6 +79,9 @@ def test_routes(expected, tmp_path, upstream):
 def test_its_log_feedback_and_labels_calibrate_to_the_same_result(release, expected, calibrate):
     was = expected["calibration"]
     del was["notes"], was["message"]
+    # Corrected since: chat rows counted for a category that the policy refuses only in `locate`.
+    absent = was["categories"]["absent_referent"]
+    absent |= {"unscored": absent["unscored"] + absent["left_out"], "left_out": 0}
     # Its own policy, since the shipped thresholds go with the shipped heads.
     assert lost(was, calibrate.json(*scenario.CALIBRATE, "--policy", "shown.yaml")) == []
     assert was["labels"]["repeats"] + was["labels"]["random"] > 30
