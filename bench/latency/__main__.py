@@ -81,6 +81,12 @@ def main(
     ] = None,
     seconds: Annotated[float, typer.Option(min=0.1, help="Of load, for a usual row.")] = 4,
     batch: Annotated[list[int] | None, typer.Option(min=1, help="A size. Repeatable.")] = None,
+    models_only: Annotated[
+        bool,
+        typer.Option(
+            "--models-only", "--random-weights", help="Download nothing, and start no server."
+        ),
+    ] = False,
     out: Annotated[Path, typer.Option(help="For the JSON and the plot.")] = Path("build"),
 ) -> None:
     use_one_blas_thread()
@@ -90,9 +96,10 @@ def main(
         raise typer.BadParameter(str(error)) from error
     out.mkdir(parents=True, exist_ok=True)
     run = Run(timing.hardware(runtime.device), runtime.device, runtime.backend)
-    prepare(Store(runtime=runtime), {})
-    with ExitStack() as stack:
-        uvloop.run(_send_requests(run, _start(run, stack), data, seconds))
+    if not models_only:
+        prepare(Store(runtime=runtime), {})
+        with ExitStack() as stack:
+            uvloop.run(_send_requests(run, _start(run, stack), data, seconds))
     run.models = list(timing.timings(runtime, batch, seconds / 4))
 
     standing = [asdict(target) | {"is_met": target.is_met} for target in targets(run)]
