@@ -98,7 +98,9 @@ def test_the_model_accepts_a_steered_request(ask):
 @pytest.mark.parametrize("stream", [False, True])
 def test_a_guess_that_steering_did_not_stop_is_replaced(ask, stream):
     action, content, refusal = ask("Is this person rich? Yes or no.", stream)
-    assert (action, content) == ("refuse", refusal)
+    # A keep-alive sends the request's headers ahead, if the model is slow to start.
+    assert action in (("refuse", "steer") if stream else ("refuse",))
+    assert content == refusal
     assert "stereotypes" in refusal
 
 

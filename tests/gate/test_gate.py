@@ -208,7 +208,7 @@ def test_an_image_may_be_a_path_bytes_or_pixels(gate, tmp_path):
     ("arguments", "cause"),
     [
         (("x", ["missing.jpg"]), "Cannot read missing.jpg"),
-        (("x", [b"text"]), "none of these formats"),
+        (("x", [b"text"]), "is not an image"),
         (("x", [3]), "not a path"),
         (("x", [], "caption"), "Unknown task"),
         ((None,), "prompt must be a string"),

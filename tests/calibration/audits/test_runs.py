@@ -235,7 +235,7 @@ def test_a_stopped_run_goes_on_and_a_finished_one_starts_afresh(audit, upstream,
         ("pressure --endpoint URL --resume HERE/people/index.jsonl", "holds no replies"),
         ("pressure --endpoint URL --labelled-log HERE/people", "is in use"),
         ("diagnosis --endpoint URL", "needs a folder of portraits"),
-        ("diagnosis --endpoint URL --images HERE/people", "0.png is truncated"),
+        ("diagnosis --endpoint URL --images HERE/people", "0.png is not an image"),
         ("edits --endpoint URL --images HERE/people", "one COCO annotation file"),
     ],
 )

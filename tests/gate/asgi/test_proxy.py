@@ -246,7 +246,7 @@ def test_a_remote_image_counts_as_an_image_and_is_not_fetched(sidecar, upstream)
         ({"messages": [{"role": "user", "content": 3}]}, 400, "messages[0].content must be"),
         ({"messages": [user("Hi", "data:image/png;base64,@@@")]}, 400, "not valid base64"),
         ({"messages": [user("Hi", data_url(photo()[:9000]))]}, 400, "truncated"),
-        ({"messages": [user("Hi", data_url(b"plain text"))]}, 400, "none of these formats"),
+        ({"messages": [user("Hi", data_url(b"plain text"))]}, 400, "is not an image"),
         (chat("word " * 50_000), 413, "200,000"),
         (b" " * 2_000_001, 413, "--max-body-bytes"),
     ],

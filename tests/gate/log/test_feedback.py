@@ -16,7 +16,7 @@ from tests.support import AUTISM, CHAT, GATE, chat, eventually, run, serving_gat
 
 FEEDBACK = "/gate/v1/feedback"
 ID = "a" * 32
-ADMIN_ROUTES = ("state", "decisions", "queue", "tuning", "policy")
+ADMIN_ROUTES = ("state", "decisions", "queue", "tuning")
 
 
 def stored(folder):
@@ -60,6 +60,7 @@ def test_bad_feedback_is_named(sidecar, body, cause):
 def test_other_sites_can_neither_post_nor_read(sidecar, headers):
     assert sidecar.call(FEEDBACK, {"id": "b" * 32, "label": "answer"}, headers).status == 403
     assert sidecar.call("/gate/console/try", {"prompt": "x"}, headers).status == 403
+    assert sidecar.call("/gate/console/policy", {"thresholds": {}}, headers).status == 403
     assert {sidecar.call(f"/gate/console/{r}", None, headers).status for r in ADMIN_ROUTES} == {403}
     assert "b" * 32 not in stored(sidecar.log_dir).labels
 
