@@ -63,7 +63,7 @@ async def _send_requests(
         typer.echo(scenario.name, err=True)
         run.results += [result async for result in measure(scenario, servers, seconds)]
     if real:
-        stop = await strain.milliseconds_to_stop(gate, real.new_text(190_000))
+        stop = await strain.milliseconds_to_stop(gate, real.new_text(150_000))
         cpu = await strain.cpu_milliseconds(gate, real.consultation(), seconds)
         run.costs.append(Target("Work after its client has left, ms", stop, 100))
         run.costs.append(Target("A 10 kB consultation with no image, ms of CPU", cpu, 50))

@@ -61,6 +61,6 @@ def plot(run: Run, path: Path) -> None:
     axes.xaxis.set_major_formatter("{x:,g}")
     axes.grid(axis="x", color="#e3e6ea")
     axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(frameon=False, loc="upper right")
+    figure.legend(frameon=False, loc="outside lower center", ncols=len(_COLOURS))
     figure.suptitle(title(run), fontsize=10)
     figure.savefig(path, dpi=110)

@@ -6,6 +6,7 @@ import io
 import math
 import re
 import time
+from contextlib import closing, suppress
 from pathlib import Path
 from statistics import median
 
@@ -33,10 +34,11 @@ async def milliseconds_to_stop(gate: Server, make: Make) -> float:
     for _ in range(7):
         await gate.settle()
         path, pieces = make()
-        _, writer = await asyncio.open_connection("127.0.0.1", gate.port)
+        reader, writer = await asyncio.open_connection("127.0.0.1", gate.port)
         writer.writelines([head_of(path, pieces), *pieces])
-        await asyncio.sleep(0.1)
-        writer.close()
+        with closing(writer), suppress(TimeoutError):
+            await asyncio.wait_for(reader.read(1), 0.1)
+            return math.nan  # It has answered, so there was no work left to stop.
         left = busy = time.perf_counter()
         used = gate.cpu_seconds()
         while time.perf_counter() - busy < _QUIET:
