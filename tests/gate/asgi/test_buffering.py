@@ -32,8 +32,9 @@ async def application(scope, receive, send):
 
 
 def small(gate, tmp_path, check, mode="enforce"):
-    policy = write_policy(tmp_path, f"replies: {{check: {check}, hold_seconds: 0.05}}")
-    limited = gate.with_policy(policy)
+    replies = {"check": check, "hold_seconds": 0.05, "keep_alive_seconds": 600}
+    limited = gate.with_policy(write_policy(tmp_path, json.dumps({"replies": replies})))
+    limited.check("Hello", reply="One")  # So that no stream waits for the reply head to load.
     limited.mode, limited.limits = mode, Limits(max_body_bytes=1000, max_buffered_bytes=5000)
     return hosting(GateMiddleware(application, limited), lifespan="off")
 
