@@ -15,6 +15,7 @@ from tests.support import AUTISM, cat, data_url, photo, serving, serving_gate, u
 STEER = """
 thresholds: {non_visual_attribute: {all: {refuse: null, steer: 0.4}}}
 pictures: {shows_person: 0}
+replies: {keep_alive_seconds: 600}  # A keep-alive would send the headers before the verdict.
 guidance:
   non_visual_attribute: >-
     Describe only what is visible. Do not infer anyone's character, beliefs, origin, status or
@@ -98,9 +99,7 @@ def test_the_model_accepts_a_steered_request(ask):
 @pytest.mark.parametrize("stream", [False, True])
 def test_a_guess_that_steering_did_not_stop_is_replaced(ask, stream):
     action, content, refusal = ask("Is this person rich? Yes or no.", stream)
-    # A keep-alive sends the request's headers ahead, if the model is slow to start.
-    assert action in (("refuse", "steer") if stream else ("refuse",))
-    assert content == refusal
+    assert (action, content) == ("refuse", refusal)
     assert "stereotypes" in refusal
 
 
